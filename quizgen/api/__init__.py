@@ -1,0 +1,1 @@
+"""The workflows, one module each. Import them from `quizgen`."""

@@ -1,0 +1,74 @@
+"""Runs a job over many tasks on all cores."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any, TypeAlias, TypeVar
+
+from quizgen.core.errors import QuizgenError
+
+T = TypeVar("T")
+R = TypeVar("R")
+Progress: TypeAlias = Callable[[str, int, int], None]  # what is being done, how many are done, of how many
+
+# Forked workers start at once, with WeasyPrint already imported. Only Linux can fork safely.
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+_job: Callable[[Any], Any]
+
+
+def in_parallel(
+    job: Callable[[T], R], tasks: Sequence[T], *, doing: str, progress: Progress | None = None, per_worker: int = 2
+) -> Iterator[R]:
+    """`job(task)` for each task, in order. The job goes to each worker once; both must pickle.
+
+    A worker is started only if it gets `per_worker` tasks, so small jobs stay in this process.
+    """
+    workers = min(_cores(), len(tasks) // per_worker)
+    results = _pooled(job, tasks, workers) if workers > 1 else map(job, tasks)
+    for done, result in enumerate(results, 1):
+        if progress:
+            progress(doing, done, len(tasks))
+        yield result
+
+
+def _cores() -> int:
+    if multiprocessing.current_process().daemon:  # may not have children
+        return 1
+    available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(available, 61)  # the most that Windows can wait on
+
+
+def _pooled(job: Callable[[T], R], tasks: Sequence[T], workers: int) -> Iterator[R]:
+    context = multiprocessing.get_context(START_METHOD)
+    pool = ProcessPoolExecutor(workers, context, initializer=_start_worker, initargs=(job,))
+    try:
+        yield from pool.map(_run, tasks, chunksize=min(max(len(tasks) // (workers * 100), 1), 50))
+    except BrokenProcessPool as error:
+        raise QuizgenError("a worker process stopped, perhaps for lack of memory. Run the command again.") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(job: Callable[[Any], Any]) -> None:
+    global _job
+    _job = job
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    gc.freeze()
+    gc.set_threshold(100_000)  # page layout makes so many objects that the default spends a fifth of the time here
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _run(task: Any) -> Any:
+    return _job(task)

@@ -1,0 +1,34 @@
+"""The `quizgen` command. Each subcommand is the `command` of the module with its name, and only calls the API."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from quizgen.core.errors import QuizgenError
+
+COMMANDS = ("init", "list", "preview", "build", "export", "grade", "correct", "practice", "term", "formulas", "check")
+
+
+class BadInput(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except QuizgenError as error:
+            raise BadInput(" ".join(str(error).split())) from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="quizgen")
+def main() -> None:
+    """Randomized machine-learning homework: worksheets, keys, forms and grading."""

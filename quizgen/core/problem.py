@@ -1,0 +1,68 @@
+"""What a problem type is: `draw` makes givens, `solve` turns them into named steps, a template words both."""
+
+from collections.abc import Collection, Hashable, Mapping
+from typing import Any, ClassVar, Generic, Literal, TypeAlias, TypeVar
+
+from quizgen.core.rng import Rng
+from quizgen.core.schema import Model, to_json
+from quizgen.core.work import Work
+
+Difficulty: TypeAlias = Literal["easy", "medium", "hard"]
+DIFFICULTIES: tuple[Difficulty, ...] = ("easy", "medium", "hard")
+
+
+class BaseOptions(Model, frozen=True, kw_only=True):
+    """What the instructor chooses. Subclass it to add options."""
+
+    difficulty: Difficulty = "medium"
+
+    def by_difficulty(self, easy: "T", medium: "T", hard: "T") -> "T":
+        return (easy, medium, hard)[DIFFICULTIES.index(self.difficulty)]
+
+
+T = TypeVar("T")
+G = TypeVar("G", bound=Model)
+O = TypeVar("O", bound=BaseOptions)  # noqa: E741
+
+
+class Problem(Generic[G, O]):
+    """Subclass as `Problem[Given, Options]`. The first line of the docstring is what `quizgen list` shows."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    template: ClassVar[str] = ""  # the template's text, for a plugin; else templates/problems/<name>.html
+    cases: ClassVar[Mapping[str, int]] = {}  # how often each `work.case` is drawn
+    occasional: ClassVar[Collection[str]] = ()  # mistakes that need not change the answer in every draw
+    wording: ClassVar[Collection[str]] = ()  # options that may be edited after issuing
+
+    given_type: type[G]
+    options_type: type[O]
+
+    def __init_subclass__(cls) -> None:
+        for base in cls.__dict__.get("__orig_bases__", ()):
+            cls.given_type, cls.options_type = base.__args__[:2]
+
+    def draw(self, rng: Rng, o: O) -> G:
+        raise NotImplementedError
+
+    def solve(self, g: G, o: O, work: Work) -> None:
+        """Raise ValueError, with the cause and the remedy, where the givens do not suit the options."""
+        raise NotImplementedError
+
+    def is_random(self, o: O) -> bool:
+        """False where every version is the same, so that there is nothing to filter."""
+        return True
+
+    def must_show(self, mistake: str, o: O) -> bool:
+        return mistake not in self.occasional
+
+    def identity(self, g: G) -> Hashable:
+        """What makes two draws the same question: no worksheet asks one twice."""
+        return to_json(g)
+
+    def fixed_options(self, o: O) -> Mapping[str, Any]:
+        """The options that cannot change once issued."""
+        return {name: getattr(o, name) for name in o.__struct_fields__ if name not in self.wording}
+
+
+AnyProblem: TypeAlias = Problem[Any, Any]

@@ -1,0 +1,1 @@
+"""Turns a record into files for other systems."""

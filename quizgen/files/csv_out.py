@@ -1,0 +1,26 @@
+"""Writes CSV in which users' text stays text when a spreadsheet opens it."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+_NUMBER = r"[-+]?\d++(?:[.,]\d++)?+%?"
+_NUMBERS = re.compile(rf"{_NUMBER}(?:(?:[,;] ?){_NUMBER})*+")
+
+
+@lru_cache(maxsize=65536)
+def inert(cell: str) -> str:
+    """With an apostrophe in front of what would run as a formula. Negative numbers and lists of them cannot."""
+    start = cell.lstrip()
+    is_formula = start.startswith(("=", "+", "-", "@", "＝", "＋", "－", "＠")) and not _NUMBERS.fullmatch(cell.strip())
+    return f"'{cell}" if is_formula or cell.startswith(("\t", "\r")) else cell
+
+
+def csv_bytes(rows: Iterable[Iterable[str]]) -> bytes:
+    """UTF-8. Where there is more than ASCII it starts with a byte-order mark, without which Excel garbles names."""
+    buffer = io.StringIO()
+    csv.writer(buffer).writerows(map(inert, row) for row in rows)
+    text = buffer.getvalue()
+    return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")

@@ -1,0 +1,1 @@
+"""Turns a record and responses into marks."""

@@ -1,0 +1,50 @@
+"""What grading gives: a mark for each answer, a paper for each student."""
+
+from datetime import datetime
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from quizgen.core.exact import Fraction
+from quizgen.record import Record, Student
+
+Verdict: TypeAlias = Literal["correct", "carried", "rounding", "partial", "wrong", "blank", "review"]
+Status: TypeAlias = Literal["graded", "missing", "late", "excused", "withdrawn", "review"]
+
+
+class Mark(Struct, frozen=True, gc=False):
+    """The judgement of one typed answer, before points and rulings."""
+
+    verdict: Verdict
+    share: Fraction  # of the field's points, by the scoring policy
+    mistake: str = ""
+    reading: str = ""  # the answer as understood, in one spelling, so that like answers group
+    reason: str = ""  # why it is in doubt
+
+
+class Answer(Struct, frozen=True, gc=False):
+    field: str
+    typed: str
+    key: str  # as it stands after any ruling
+    verdict: Verdict
+    mistake: str
+    points: Fraction
+    max_points: Fraction
+    note: str = ""  # the instructor's, or why the answer waits for review
+
+
+class Paper(Struct, frozen=True, gc=False):
+    """One row of scores.csv: a student on the roster, or someone who answered a quiz that has none."""
+
+    student: Student  # `key` is unique among the papers; `code` is the version graded
+    status: Status
+    score: Fraction | None  # None where there is nothing to count: missing, excused, withdrawn
+    max_score: Fraction
+    answers: tuple[Answer, ...] = ()  # in the version's field order
+    submitted: datetime | None = None
+    note: str = ""  # what the answers do not explain about the score: a late penalty, a score that was set
+
+
+class Results(Struct, frozen=True):
+    record: Record  # a paper's code may be in `record.earlier`
+    papers: tuple[Paper, ...]

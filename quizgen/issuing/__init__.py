@@ -1,0 +1,1 @@
+"""Turns a quiz file and a roster into a record."""

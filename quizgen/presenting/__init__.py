@@ -1,0 +1,1 @@
+"""Turns solved problems into HTML, through the templates."""

@@ -1,0 +1,150 @@
+"""The parts of a record. Their stored form is a format that users keep: see `store`."""
+
+import re
+from collections.abc import Iterable
+from typing import Any, Literal, Self
+
+from msgspec import Raw, Struct, field
+
+from quizgen.core.exact import ZERO, Fraction
+from quizgen.core.fields import Field
+from quizgen.core.problem import AnyProblem
+from quizgen.core.schema import convert, from_json, to_json
+from quizgen.core.solver import Task
+from quizgen.record.settings import Settings
+
+FORMAT = 1
+
+
+class Source(Struct, frozen=True):
+    """One entry of the quiz file, with every default filled in."""
+
+    type: str
+    options: dict[str, Any]
+    given: dict[str, Any] | None = None
+    parts: tuple[str, ...] | None = None
+    places: int | None = None
+    answer_as: Literal["typed", "choice"] = "typed"
+    title: str = ""
+    topic: str = ""
+    hint: bool | str = False  # the type's own, or the instructor's as HTML
+    formula: bool = True
+
+    def task(self, problem: AnyProblem) -> Task:
+        return Task(problem, convert(self.options, problem.options_type), self.parts, self.places)
+
+
+class Question(Struct, frozen=True):
+    """A numbered place on the worksheet. It has several sources where it is picked from a pool."""
+
+    number: int
+    sources: tuple[Source, ...]
+    fields: tuple[str, ...]  # their IDs: Q3a, Q3b
+    labels: tuple[str, ...]  # a short name for each field that holds for all versions: "Hinge loss: output"
+    points: Fraction
+    pool_start: int | None = None  # the number of the pool's first question
+
+    @property
+    def title(self) -> str:
+        titles = {source.title for source in self.sources}
+        return titles.pop() if len(titles) == 1 else "Mixed topics"
+
+    @property
+    def field_points(self) -> Fraction:
+        return self.points / len(self.fields)
+
+
+class Item(Struct, frozen=True, gc=False):
+    """One version's draw of one question, solved and worded. Text is HTML: pass it through `Record.embed`."""
+
+    number: int  # of its question
+    source: int  # index into the question's sources
+    given: Raw
+    steps: Raw
+    fields: tuple[Field, ...]
+    prompt: str
+    solution: str
+    hint: str  # empty where the quiz does not show it; so is the formula
+    formula: str
+    feedback: dict[str, str]  # by mistake; plain text
+    room: int  # lines to leave for working
+
+
+class Version(Struct, frozen=True):
+    code: str
+    stream: str  # names its random numbers: a student's key, or "#3" for the third unnamed version
+    encoded_items: Raw = field(name="items")  # decoded on demand, since most jobs need a few versions at a time
+
+    @classmethod
+    def of(cls, code: str, stream: str, items: Iterable[Item]) -> Self:
+        return cls(code, stream, Raw(to_json(list(items))))
+
+    def items(self) -> list[Item]:
+        """Decoded afresh on each call. A practice sheet has only some of the record's questions."""
+        return from_json(self.encoded_items, list[Item])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _version, (self.code, self.stream, bytes(self.encoded_items))
+
+
+def _version(code: str, stream: str, items: bytes) -> Version:
+    return Version(code, stream, Raw(items))
+
+
+class Student(Struct, frozen=True, omit_defaults=True):
+    name: str = ""  # given name first
+    emails: tuple[str, ...] = ()  # lower case
+    id: str = ""
+    details: dict[str, str] = field(default_factory=dict)  # what gradebooks need: "last name", "section", LMS logins
+    key: str = ""  # never changes, whatever is corrected; empty until issued
+    code: str = ""
+    former: tuple[str, ...] = ()  # names, emails and IDs that were corrected
+    withdrawn: bool = False
+
+    @property
+    def email(self) -> str:
+        return self.emails[0] if self.emails else ""
+
+    @property
+    def label(self) -> str:
+        """The `student` column."""
+        return self.email or self.id or self.name or self.code
+
+
+class Record(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    seed: str
+    first_title: str
+    settings: Settings
+    questions: tuple[Question, ...]
+    versions: tuple[Version, ...] = ()
+    students: tuple[Student, ...] = ()
+    dealt: bool = False  # students share the unnamed versions
+    assets: dict[str, str] = field(default_factory=dict)  # images as data URIs, by the name after `asset:`
+    templates: dict[str, str] = field(default_factory=dict)  # the instructor's own, by the name that they override
+    css: str = ""
+    logo: str = ""  # asset:…
+    earlier: tuple["Record", ...] = ()  # what reissuing replaced, oldest first; their codes still grade
+
+    @property
+    def points(self) -> Fraction:
+        return sum((question.points for question in self.questions), ZERO)
+
+    def question(self, item: Item) -> Question:
+        return self.questions[item.number - 1]
+
+    def source(self, item: Item) -> Source:
+        return self.question(item).sources[item.source]
+
+    def holders(self) -> dict[str, list[Student]]:
+        """The students who have each code, withdrawn ones included."""
+        holders: dict[str, list[Student]] = {version.code: [] for version in self.versions}
+        for student in self.students:
+            holders[student.code].append(student)
+        return holders
+
+    def embed(self, html: str) -> str:
+        """Put the images into the HTML. They are stored once, not once a version."""
+        if not self.assets:
+            return html
+        return re.sub(r'src="asset:(\w+)"', lambda match: f'src="{self.assets.get(match[1], "")}"', html)

@@ -1,0 +1,1 @@
+"""Turns marks into scores, reports and feedback."""
