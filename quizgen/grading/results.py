@@ -31,6 +31,7 @@ class Answer(Struct, frozen=True, gc=False):
     points: Fraction
     max_points: Fraction
     note: str = ""  # the instructor's, or why the answer waits for review
+    code: str = ""  # the version that asked it: the paper's own, unless an LMS picked one for each question
 
 
 class Paper(Struct, frozen=True, gc=False):
@@ -38,7 +39,9 @@ class Paper(Struct, frozen=True, gc=False):
 
     student: Student  # `key` is unique among the papers; `code` is the version graded
     status: Status
-    score: Fraction | None  # None where there is nothing to count: missing, excused, withdrawn
+    score: (
+        Fraction | None
+    )  # None where there is nothing to count: missing, excused, withdrawn, or a row not yet settled
     max_score: Fraction
     answers: tuple[Answer, ...] = ()  # in the version's field order
     submitted: datetime | None = None
