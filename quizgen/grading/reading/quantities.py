@@ -1,0 +1,163 @@
+"""Reads an answer to a numeric field: picks among the grammar's styles, and brings the entries to the key's scale."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+
+from quizgen.core.exact import ONE, Fraction
+from quizgen.core.fields import DecimalMark, NumberField
+from quizgen.grading.reading.grammar import Entry, Style, parse
+from quizgen.grading.reading.text import Reading, Readings, Unreadable, folded, refuse_spreadsheet_error, tidy
+from quizgen.grading.reading.vocabulary import FACTORS, PERCENT, PERCENT_WORD, WORD, factor_in
+from quizgen.grading.reading.working import without_work
+
+_PLAIN = re.compile(r"-?(?:0|[1-9]\d{0,8})(?:\.(?:\d{1,2}|\d{4,9}))?")  # one reading, whatever the decimal mark
+_PLACES_REMARK = re.compile(r"[ (]+(?:rounded )?(?:to )?\d ?(?:d\.?p|s\.?f|decimals?(?: places?)?|sig figs?)\W*$")
+_LIST_AS_DATE = re.compile(r"\d\d?[, ]+\d\d?[, ]+(?:19|20)\d\d")
+
+
+def read_numbers(text: str, field: NumberField, decimal: DecimalMark, question: Callable[[], str] = str) -> Readings:
+    """`text` is tidy. `question` gives the wording that the student saw, on the few occasions that it matters."""
+    plain = text.split(", ")
+    if len(plain) == len(field.key) and all(map(_PLAIN.fullmatch, plain)):
+        parses = [[_plain_entry(numeral) for numeral in plain]]
+        steps = 0
+    else:
+        refuse_spreadsheet_error(text)
+        text, steps = without_work(_without_remarks(folded(text), field.unit))
+        parses = _parses(text, field, decimal)
+    entries, *others = parses
+    for entry in entries:
+        if entry.fraction and _is_copied(entry.fraction, question()):
+            raise Unreadable("the fraction is copied from the question")
+    meant = _scaled(entries, field)
+    possible = [reading for other in others for reading in _scaled(other, field)]
+    return Readings(meant, (*possible, *_rescaled(entries, field, question)), _doubt(text, meant[0], field, steps))
+
+
+@lru_cache(maxsize=16384)
+def _plain_entry(numeral: str) -> Entry:
+    return Entry(Fraction(numeral), None, len(numeral.replace(".", "").lstrip("-0")), "", False, "")
+
+
+def _without_remarks(text: str, unit: str) -> str:
+    """Without "(2 d.p.)", or the field's own unit, whatever words that has."""
+    text = _PLACES_REMARK.sub("", text)
+    if unit and (echo := _unit(unit)[0]):
+        text = re.sub(rf"(?<=\d) *{re.escape(echo)}(?=\W*$|[,;] )", "", text)
+    return PERCENT_WORD.sub("%", text)
+
+
+@lru_cache(maxsize=256)
+def _unit(unit: str) -> tuple[str, frozenset[str], Fraction]:
+    """As it would be typed back, its words, and what one of it is worth."""
+    text = folded(tidy(unit))
+    factor = factor_in(text)
+    # Where the unit is only "k" or "%", the grammar reads it, and so knows that the scale was stated.
+    return "" if text in FACTORS else text, frozenset(WORD.findall(text)), factor or ONE
+
+
+def _parses(text: str, field: NumberField, decimal: DecimalMark) -> list[list[Entry]]:
+    """The distinct parses that have the key's length, the likeliest first; or else one of another length."""
+    fitting: list[list[Entry]] = []
+    misfit: list[Entry] | None = None
+    failure = None
+    for spelling, style in _styles(text, field, decimal):
+        try:
+            entries = parse(spelling, style, _unit(field.unit)[1])
+        except Unreadable as error:
+            failure = failure or error
+            continue
+        if len(entries) == len(field.key) and entries not in fitting:
+            fitting.append(entries)
+        if spelling == text:
+            misfit = misfit or entries
+    if fitting:
+        return fitting
+    if misfit and len(field.key) > 1:
+        return [misfit]
+    raise Unreadable("several numbers in one box") if misfit or not failure else failure
+
+
+def _styles(text: str, field: NumberField, decimal: DecimalMark) -> Iterator[tuple[str, Style]]:
+    """Only those that can differ on this text."""
+    marks = (".", ",") if decimal == "point" else (",", ".")
+    marks = marks if re.search(r"\d[.,]\d{3}(?!\d)", text) else marks[:1]  # type: ignore[assignment]
+    spellings, commas = [text], [False]
+    if len(field.key) > 1:
+        if re.search(r"\d,[\d.]", text):
+            commas = [True, False] if decimal == "point" else [False, True]
+        if " / " in text or text[:1] == text[-1:] == "|":  # between or around rows
+            spellings.append(text.replace(" / ", "; ").strip("|"))
+        if re.fullmatch(r"\W*\d+(?: ?[x×] ?\d+)+\W*", text):  # a shape
+            spellings.append(re.sub("[x×]", ";", text))
+    spaces = [False, True] if re.search(r"\d +\d", text) else [False]
+    for spelling in spellings:
+        for spaces_join in spaces:
+            for commas_part in commas:
+                for mark in marks:
+                    yield spelling, Style(mark, commas_part, spaces_join)
+
+
+def _scaled(entries: list[Entry], field: NumberField) -> tuple[Reading, ...]:
+    """An entry that states no scale may be in the field's (82, 16.96 thousand) or in none (0.82, 16960)."""
+    worth = _unit(field.unit)[2]
+    asked = PERCENT if field.percent else worth
+    if asked == 1:
+        return (_reading(entries, ONE, ONE),)
+    stored = ONE if field.percent else worth
+    largest = max(abs(entry.value) for entry in entries)
+    is_whole = largest <= 1 if asked < 1 else largest**2 > max(*map(abs, field.key), ONE) ** 2 * asked
+    scales = (ONE, asked) if is_whole else (asked, ONE)
+    return tuple(dict.fromkeys(_reading(entries, scale, stored) for scale in scales))
+
+
+def _reading(entries: list[Entry], unstated: Fraction, stored: Fraction) -> Reading:
+    values = []
+    for entry in entries:
+        factor = entry.factor or (FACTORS["million"] if _is_millions(entry, stored) else unstated)
+        values.append(entry.value if factor is stored else entry.value * factor / stored)
+    return Reading(tuple(values), tuple([index for index, entry in enumerate(entries) if entry.digits < 2]))
+
+
+def _is_millions(entry: Entry, stored: Fraction) -> bool:
+    return entry.nouns == "m" and (entry.money or stored > 1)
+
+
+def _rescaled(entries: list[Entry], field: NumberField, question: Callable[[], str]) -> Iterator[Reading]:
+    """What the entries mean if "m" is million, or if the wording sets a scale that the field does not."""
+    if any(entry.nouns.split()[:1] == ["m"] for entry in entries):
+        yield _reading(entries, FACTORS["million"], _unit(field.unit)[2])
+    if field.percent or _unit(field.unit)[2] != 1:
+        return
+    if any(entry.factor or entry.value > 999 for entry in entries) and (worth := factor_in(question())):
+        yield _reading(entries, ONE, worth)
+
+
+def _is_copied(fraction: str, question: str) -> bool:
+    top, bottom = fraction.split("/")
+    written = rf"(?<![\d.]){top} *(?:[/÷]|divided by|\\div) *{bottom}(?!\.?\d)|frac *\{{?{top}\}}? *\{{?{bottom}(?!\d)"
+    return bool(re.search(written, question))
+
+
+def _doubt(text: str, reading: Reading, field: NumberField, steps: int) -> str:
+    """Signs that an answer which reads as wrong was not meant that way."""
+    if text.endswith(".."):
+        return "the digits trail off"
+    if len(field.key) == 1:
+        return ""
+    if len(reading.values) != len(field.key):
+        if steps > 1:
+            return "the work cannot be told from the answer"
+        if re.sub(r"[^\d-]", "", text) == re.sub(r"[^\d-]", "", field.key_text()):
+            return "the right digits, but not parted as the key is"
+    elif steps > 1 and field.accepts(_in_key_order(reading, field)):
+        return "the labels may give another order"
+    elif _LIST_AS_DATE.fullmatch(text) and abs(field.key[-1]) < 100:
+        return "a spreadsheet may have made a date of it"
+    return ""
+
+
+def _in_key_order(reading: Reading, field: NumberField) -> tuple[Fraction, ...]:
+    ranks = sorted(range(len(field.key)), key=field.key.__getitem__)
+    return tuple(value for _, value in sorted(zip(ranks, sorted(reading.values), strict=True)))

@@ -1,0 +1,43 @@
+"""Fields made without a quiz, and the mark that a typed answer gets in one."""
+
+from quizgen.core.exact import HALF, Fraction
+from quizgen.core.fields import ChoiceField, NumberField, WordField
+from quizgen.grading.answering import judge
+from quizgen.record import Settings
+
+
+def values(text):
+    return tuple(Fraction(entry) for entry in str(text).split())
+
+
+def number_field(key, places=None, percent=False, unit="", mistakes=None):
+    entries = values(key)
+    margin = 0 if places is None else HALF / 10 ** (places + 2 * percent)
+    return NumberField(
+        part="answer",
+        id="Q1",
+        key=entries,
+        low=tuple(entry - margin for entry in entries),
+        high=tuple(entry + margin for entry in entries),
+        shape=(len(entries),) if len(entries) > 1 else (),
+        places=places,
+        percent=percent,
+        unit=unit,
+        mistakes={name: values(value) for name, value in (mistakes or {}).items()},
+    )
+
+
+def choice_field(options, *right, **more):
+    return ChoiceField(part="answer", id="Q1", options=tuple(options), right=right, **more)
+
+
+def word_field(*accepted, **mistakes):
+    return WordField(part="answer", id="Q1", accepted=accepted, mistakes={k: (v,) for k, v in mistakes.items()})
+
+
+def mark_of(field, typed, decimal="point", question=""):
+    return judge(field, typed, Settings(title="Quiz", decimal=decimal), lambda: question).mark
+
+
+def verdict_of(field, typed, decimal="point", question=""):
+    return mark_of(field, typed, decimal, question).verdict
