@@ -1,0 +1,153 @@
+"""Takes response files in and out of an output folder, and refuses those that belong to another quiz."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from hashlib import sha256
+from itertools import count
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from quizgen.core.errors import QuizgenError
+from quizgen.files.names import file_stem
+from quizgen.files.people import folded
+from quizgen.files.tables import read_bytes
+from quizgen.grading.columns import tidy_mapping, titled
+from quizgen.grading.ledger import RECEIVED, DateOrder, Ledger, Received
+from quizgen.grading.papers import Grader, waived_fields
+from quizgen.grading.submissions import Submission, fields_of, issues_of, read_submissions
+from quizgen.record import Record
+
+_ROWS_SAMPLED = 40
+_FORCE = "Check the file and the folder, or add --force if they do belong together."
+
+
+def digest(data: bytes) -> str:
+    return sha256(data).hexdigest()[:24]
+
+
+class Inbox:
+    """The ledger's files, with this run's changes. Nothing is written: `new` and `gone` say what should be."""
+
+    def __init__(self, root: Path, record: Record, ledger: Ledger) -> None:
+        self._root, self._record, self._ledger = root, record, ledger
+        self.new: dict[str, bytes] = {}
+        self.gone: list[Received] = []
+        self.notices: list[str] = []
+        self._columns: dict[str, str] = {}
+
+    def forget(self, path: Path, *, is_replaced: bool) -> None:
+        files = self._ledger.files
+        content = digest(read_bytes(path)) if path.is_file() else ""
+        named = [file for file in files if file.given == path.name]
+        same = [file for file in files if file.digest == content]
+        found = (named if is_replaced else []) or same or named or [file for file in files if file.name == path.name]
+        if not found or (len(found) > 1 and not is_replaced):
+            cause = "several files of that name were" if found else "no such file was"
+            names = ", ".join(file.name for file in found or files) or "none"
+            raise QuizgenError(
+                f"--forget {path}: {cause} given. Name one of those in {self._root / RECEIVED}: {names}."
+            )
+        self.gone += found
+        self._ledger.files = [file for file in files if file not in found]
+        self.notices += [f"Forgot {file.name}." for file in found]
+
+    def add(self, paths: Sequence[Path], columns: Mapping[str, str], dates: DateOrder) -> None:
+        """`columns` and `dates` apply to these files and later ones or, with no paths, to those already here."""
+        ledger = self._ledger
+        self._columns = tidy_mapping(columns, fields_of(*issues_of(self._record)))
+        ledger.columns |= self._columns
+        ledger.dates = dates or ledger.dates
+        contents = {digest(data): (path, data) for path in paths for data in [read_bytes(path)]}
+        for index, file in enumerate(ledger.files):
+            if not paths or file.digest in contents:
+                file = replace(file, columns=file.columns | self._columns, dates=dates or file.dates)
+            ledger.files[index] = replace(file, dates=file.dates or dates)
+        known = {file.digest: file for file in ledger.files}
+        ledger.batches += bool(contents.keys() - known.keys())
+        for content, (path, data) in contents.items():
+            if content in known:
+                self.notices.append(f"{path.name} was given before, and counts once.")
+                if not (self._root / RECEIVED / known[content].name).is_file():
+                    self.new[known[content].name] = data
+                continue
+            name, issue = self._free_name(path), len(self._record.earlier)
+            file = Received(
+                name, path.name, content, ledger.batches, issue, date.today(), dict(ledger.columns), ledger.dates
+            )
+            # A mended copy of a file takes its place in time, so its rows are not new arrivals.
+            if old := next((old for old in self.gone if old.given == path.name), None):
+                file = replace(file, batch=old.batch, issue=old.issue)
+            ledger.files.append(file)
+            self.new[name] = data
+        ledger.files.sort(key=lambda file: file.batch)
+
+    def rows(self) -> list[Submission]:
+        rows: list[Submission] = []
+        unused = dict(self._columns)
+        for file in self._ledger.files:
+            # Messages name a new file as the instructor knows it.
+            name = file.given if file.name in self.new else file.name
+            try:
+                tables = read_submissions(file, self._data(file), self._record, waived_fields(self._ledger))
+            except QuizgenError as error:
+                raise QuizgenError(str(error).replace(file.name, name, 1)) from None
+            for origin, table in tables:
+                rows += table
+                unused = {field: title for field, title in unused.items() if not titled(origin.header, title)}
+        for field, title in unused.items():
+            raise QuizgenError(
+                f"--map {field}: no one column is titled {title!r}. Copy the title, or give its number: #4."
+            )
+        return rows
+
+    def _data(self, file: Received) -> bytes:
+        path = self._root / RECEIVED / file.name
+        if file.name in self.new:
+            return self.new[file.name]
+        if not path.is_file():
+            raise QuizgenError(
+                f"{path} is missing. Give {file.given} again, or leave it out with --forget {file.name}."
+            )
+        return read_bytes(path)
+
+    def _free_name(self, path: Path) -> str:
+        taken = {file.name.casefold() for file in (*self._ledger.files, *self.gone)}
+        stem, ending = file_stem(path.stem) or "responses", file_stem(path.suffix)[:10] or "csv"
+        names = (f"{number}-{stem}.{ending}" for number in count(len(self._ledger.files) + 1))
+        return next(name for name in names if name.casefold() not in taken)
+
+
+def require_this_quiz(rows: list[Submission], grader: Grader) -> None:
+    """Refuse a new table whose codes are another quiz's, or whose titles and answers both are."""
+    identifier, origin = grader.identifier, rows[0].origin
+    codes = [code for row in rows for code in (row.claim.code, *(row.versions or {}).values()) if code.strip()]
+    if any(map(identifier.known_code, codes)):
+        return
+    foreign = [code for code in codes[:_ROWS_SAMPLED] if identifier.is_foreign(code)]
+    if 2 * len(foreign) > len(codes[:_ROWS_SAMPLED]):
+        raise QuizgenError(f"{origin.file.given}: its codes, such as {foreign[0]}, belong to another quiz. {_FORCE}")
+    if (title := _strange_title(rows[0], grader.record)) and _is_mostly_wrong(rows[:_ROWS_SAMPLED], grader):
+        raise QuizgenError(
+            f"{origin.file.given}: this looks like another quiz's file, with a column {title[:60]!r} "
+            f"and few right answers. {_FORCE}"
+        )
+
+
+def _strange_title(row: Submission, record: Record) -> str:
+    """A field that this quiz lacks or, where titles name their topics, one of the many that name the wrong topic."""
+    layout = row.origin.layout
+    labels = {f: folded(label) for q in record.questions for f, label in zip(q.fields, q.labels, strict=True)}
+    titles = {field: title for field, text in layout.titles.items() if len(title := folded(text[:300])) > 6}
+    strange = [field for field, title in titles.items() if not title.startswith(labels.get(field, ""))]
+    if layout.surplus:
+        return layout.surplus[0]
+    is_telling = len(set(titles.values())) > 1 and 2 * len(strange) > len(titles)
+    return row.origin.header[layout.fields[strange[0]][0]] if is_telling else ""
+
+
+def _is_mostly_wrong(rows: list[Submission], grader: Grader) -> bool:
+    codes = [(row, grader.code_of(row)) for row in rows]
+    verdicts = [a.verdict for row, code in codes if code for a in grader.scorer.score(row, code, {}).answers]
+    judged = [verdict for verdict in verdicts if verdict != "blank"]
+    return len(judged) > 3 and 5 * judged.count("correct") < len(judged) and "wrong" in judged
