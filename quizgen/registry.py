@@ -23,7 +23,9 @@ class Registry:
         self._paths = tuple(Path(path).resolve() for path in plugins)
         self._plugged = {problem.name: problem for path in self._paths for problem in _types_in(_load_file(path))}
         if taken := sorted(self._plugged.keys() & _built_in().keys()):
-            raise QuizgenError(f"a plugin defines '{taken[0]}', which is built in. Give the plugin's type another name.")
+            raise QuizgenError(
+                f"a plugin defines '{taken[0]}', which is built in. Give the plugin's type another name."
+            )
 
     def __reduce__(self) -> tuple[type, tuple[tuple[Path, ...]]]:
         return Registry, (self._paths,)

@@ -27,7 +27,7 @@ class NumberField(_Field, kw_only=True, frozen=True, tag="number"):
     places: int | None = None  # as asked, so in percent where that is asked; None is exact
     percent: bool = False
     unit: str = ""
-    mistakes: dict[str, Vector] = {}  # noqa: RUF012 (msgspec copies it)
+    mistakes: dict[str, Vector] = {}
 
     @property
     def value_places(self) -> int | None:
@@ -59,8 +59,7 @@ class NumberField(_Field, kw_only=True, frozen=True, tag="number"):
         if asked is None:
             return False
         return any(
-            abs(value) * 10**places >= 10
-            and (value == rounded(target, places) or (places == asked and value == truncated(target, places)))
+            abs(value) * 10**places >= 10 and (value == rounded(target, places) or value == truncated(target, places))
             for places in range(asked + 1)
         )
 
@@ -90,7 +89,7 @@ class ChoiceField(_Field, kw_only=True, frozen=True, tag="choice"):
     select_all: bool = False
     markup: tuple[str, ...] = ()  # the options as HTML, where plain text does not do them justice
     calculated: bool = False  # the options are values of a calculation that was asked as a choice
-    mistakes: dict[str, tuple[int, ...]] = {}  # noqa: RUF012
+    mistakes: dict[str, tuple[int, ...]] = {}
 
     def accepts(self, chosen: tuple[int, ...]) -> bool:
         return set(chosen) == set(self.right) if self.select_all else bool(chosen) and set(chosen) <= set(self.right)
@@ -104,7 +103,7 @@ class ChoiceField(_Field, kw_only=True, frozen=True, tag="choice"):
 
 class WordField(_Field, kw_only=True, frozen=True, tag="word"):
     accepted: tuple[str, ...]
-    mistakes: dict[str, tuple[str, ...]] = {}  # noqa: RUF012
+    mistakes: dict[str, tuple[str, ...]] = {}
 
     def key_text(self, decimal: DecimalMark = "point") -> str:
         return self.accepted[0]

@@ -1,6 +1,7 @@
 """What a problem type is: `draw` makes givens, `solve` turns them into named steps, a template words both."""
 
 from collections.abc import Collection, Hashable, Mapping
+from pathlib import Path
 from typing import Any, ClassVar, Generic, Literal, TypeAlias, TypeVar
 
 from quizgen.core.rng import Rng
@@ -42,6 +43,10 @@ class Problem(Generic[G, O]):
         for base in cls.__dict__.get("__orig_bases__", ()):
             cls.given_type, cls.options_type = base.__args__[:2]
 
+    def prepare(self, options: dict[str, Any], folder: Path) -> dict[str, Any]:
+        """The options as written, completed from files in the quiz's folder."""
+        return options
+
     def draw(self, rng: Rng, o: O) -> G:
         raise NotImplementedError
 
@@ -55,6 +60,10 @@ class Problem(Generic[G, O]):
 
     def must_show(self, mistake: str, o: O) -> bool:
         return mistake not in self.occasional
+
+    def explain(self, g: G, o: O) -> Mapping[str, str]:
+        """Feedback by mistake, where it depends on the question and so cannot stand in the template."""
+        return {}
 
     def identity(self, g: G) -> Hashable:
         """What makes two draws the same question: no worksheet asks one twice."""

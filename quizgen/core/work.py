@@ -124,6 +124,11 @@ class Work:
         for name, term in terms.items():
             self._run.steps[self._prefix + name] = term
 
+    def state(self, **facts: Any) -> None:
+        """Like `show`, but the question may print them too. Make them from the givens alone."""
+        self.show(**facts)
+        self._run.told.update({self._prefix + name: fact for name, fact in facts.items()})
+
     def prefer(self, condition: object, otherwise: str = "the type's own filter") -> None:
         """Draw again unless `condition` holds. The instructor's own numbers are not filtered."""
         if self._run.drawing and not condition:

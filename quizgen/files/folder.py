@@ -149,7 +149,9 @@ def write_file(path: Path, data: bytes) -> None:
         raise QuizgenError(f"{path}: {error.strerror}. {_REMEDY}") from error
 
 
-_REMEDY = "Check that the disk has room, the path can be written and no other program has the file open, then run again."
+_REMEDY = (
+    "Check that the disk has room, the path can be written and no other program has the file open, then run again."
+)
 
 
 def file_error(error: OSError, place: Path) -> QuizgenError:

@@ -1,0 +1,68 @@
+"""`quizgen build`"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from quizgen.api.publishing import publish
+from quizgen.api.workers import Progress, in_parallel
+from quizgen.core.errors import QuizgenError, at
+from quizgen.files.folder import updating
+from quizgen.issuing.items import Issuer
+from quizgen.issuing.plan import Request, plan
+from quizgen.issuing.quiz_file import load_quiz
+from quizgen.issuing.roster import read_roster
+from quizgen.record import RECORD_FILE, Record, load_record
+from quizgen.registry import Registry
+
+_VERSIONS_WORTH_A_WORKER = 8
+
+
+@dataclass(frozen=True)
+class Built:
+    folder: Path
+    record: Record
+    added: int  # versions that this build drew
+    printed: int  # worksheets that it laid out
+    notices: tuple[str, ...]
+
+
+def build(
+    quiz: str | Path,
+    out: str | Path,
+    *,
+    roster: str | Path | None = None,
+    versions: int | None = None,
+    seed: int | str | None = None,
+    pdf: bool = True,
+    html: bool = False,
+    reissue: bool = False,
+    plugins: Iterable[str | Path] = (),
+    progress: Progress | None = None,
+) -> Built:
+    """Issue `quiz` (a file, or a shipped quiz's name) into the folder `out`.
+
+    `roster` gives each student a version, `versions` makes that many unnamed ones, both deal them round the class, and
+    neither makes one for all. Building again keeps what was issued, adds newcomers and applies changes of wording;
+    other edits need `reissue`. Without `seed`, the seed is secret. `html` writes printable pages in place of PDFs.
+    """
+    out, registry = Path(out), Registry(plugins)
+    edited = load_quiz(quiz, registry)
+    students = None if roster is None else read_roster(Path(roster))
+    request = Request(students, versions, None if seed is None else str(seed), reissue)
+    if out.exists() and not out.is_dir():
+        raise QuizgenError(f"{out}: that is a file. Name a folder after -o.")
+    with updating(out) as folder:
+        issued = load_record(out) if (out / RECORD_FILE).exists() else None
+        with at(quiz):
+            todo = plan(edited, issued, request, registry)
+            issuer, kept = Issuer(todo.record, registry), todo.record.versions
+            spread = partial(in_parallel, progress=progress, per_worker=_VERSIONS_WORTH_A_WORKER)
+            if todo.reword:
+                kept = tuple(spread(partial(issuer.reword, todo.reword), kept, doing="Rewording"))
+            record = replace(todo.record, versions=(*kept, *spread(issuer.draw, todo.orders, doing="Drawing")))
+        printed = publish(folder, record, ".html" if html else ".pdf" if pdf else None, progress)
+    return Built(out, record, len(todo.orders), printed, (*todo.notices, *folder.notices))

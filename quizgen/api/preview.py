@@ -1,0 +1,54 @@
+"""`quizgen preview`"""
+
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from quizgen.core.errors import QuizgenError, at
+from quizgen.files.folder import write_file
+from quizgen.issuing.items import Issuer, Order
+from quizgen.issuing.plan import new_seed
+from quizgen.issuing.quiz_file import load_quiz_or_type
+from quizgen.printing.documents import Document, Printer
+from quizgen.record.sheets import Sheet
+from quizgen.registry import Registry
+
+PREVIEW_STREAM = "preview"  # no student has it, so a preview with the real seed shows nobody's numbers
+_POLL_SECONDS = 0.3
+
+
+def preview(
+    quiz: str | Path,
+    out: str | Path = "preview.pdf",
+    *,
+    seed: int | str | None = None,
+    difficulty: str | None = None,
+    plugins: Iterable[str | Path] = (),
+) -> Path:
+    """Write one draw of a quiz or a problem type, with its solutions, to a .pdf or .html file. Nothing is issued."""
+    out, registry = Path(out), Registry(plugins)
+    if out.suffix.lower() not in (".pdf", ".html"):
+        raise QuizgenError(f"{out}: a preview is a .pdf or an .html file. End the name with one of those.")
+    record = load_quiz_or_type(quiz, registry, **({"difficulty": difficulty} if difficulty else {}))
+    record = replace(record, seed=new_seed() if seed is None else str(seed))
+    with at(quiz):
+        version = Issuer(record, registry).draw(Order("DRAFT", PREVIEW_STREAM))
+    printer = Printer(record, ".pdf" if out.suffix.lower() == ".pdf" else ".html")
+    write_file(out, printer(Document("preview", [Sheet(version, [], "", "preview", True)])))
+    return out
+
+
+def saves(paths: Iterable[Path]) -> Iterator[None]:
+    """Yields now, and again whenever one of the files is saved."""
+    watched, seen = list(paths), None
+    while True:
+        try:
+            stamps = [path.stat().st_mtime_ns for path in watched]
+        except FileNotFoundError:  # an editor is replacing the file
+            stamps = seen or []
+        if stamps != seen:
+            seen = stamps
+            yield
+        time.sleep(_POLL_SECONDS)

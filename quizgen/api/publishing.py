@@ -1,0 +1,82 @@
+"""Writes a record, and all that is made from it, into an output folder."""
+
+from collections.abc import Sequence
+from io import BytesIO
+
+from quizgen.api.workers import Progress, in_parallel
+from quizgen.exporting.forms_csv import form_rows
+from quizgen.exporting.instructor_tables import key_rows, response_template_rows, student_rows
+from quizgen.files.csv_out import csv_bytes
+from quizgen.files.folder import Folder
+from quizgen.printing.documents import Document, Printer, Suffix
+from quizgen.printing.pdf import joined, load_engine
+from quizgen.record import RECORD_FILE, Record, encode_record
+from quizgen.record.sheets import Sheet, sheets_of
+
+KEYS_AT_ONCE = 240  # a longer key is laid out in parts, to bound memory
+_PAGES = ("students/", "instructor/solutions/", "print.pdf", "print.html", "instructor/key.pdf", "instructor/key.html")
+
+
+def publish(folder: Folder, record: Record, suffix: Suffix | None, progress: Progress | None = None) -> int:
+    """Returns how many versions' documents were printed. Without `suffix` none are, and outdated ones are removed."""
+    # The record goes first: after a crash, nothing that could be handed out is unknown to it.
+    folder.write(RECORD_FILE, encode_record(record), absorbed=True)
+    sheets = sheets_of(record)
+    folder.write("instructor/key.csv", csv_bytes(key_rows(record, sheets)))
+    folder.write("instructor/google-form.csv", csv_bytes(form_rows(record)))
+    folder.write("instructor/responses-template.csv", csv_bytes(response_template_rows(record, sheets)))
+    if record.students:
+        folder.write("instructor/students.csv", csv_bytes(student_rows(record, sheets, suffix or ".pdf")))
+    printed, current = 0, set[str]()
+    for kind in (".pdf", ".html"):
+        if kind == suffix or any(folder.root.glob(f"students/*{kind}")):
+            printing = _Printing(folder, record, sheets, kind)
+            current |= printing.current
+            if kind == suffix:
+                printed = printing.run(progress)
+    for prefix in _PAGES:
+        folder.prune(prefix, keep=current)
+    return printed
+
+
+class _Printing:
+    def __init__(self, folder: Folder, record: Record, sheets: Sequence[Sheet], suffix: Suffix) -> None:
+        self._folder, self._suffix, self._printer = folder, suffix, Printer(record, suffix)
+        self._key, self._bundle = f"instructor/key{suffix}", f"print{suffix}"
+        self._documents = {self._key: Document("key", sheets)}
+        self._documents |= {f"students/{s.stem}{suffix}": Document("worksheet", [s]) for s in sheets}
+        self._documents |= {f"instructor/solutions/{s.stem}{suffix}": Document("solutions", [s]) for s in sheets}
+        self._documents[self._bundle] = Document("worksheet", [sheet for sheet in sheets if sheet.is_in_use])
+        self._sources = {name: self._printer.fingerprint(document) for name, document in self._documents.items()}
+        self.current = {name for name, source in self._sources.items() if folder.is_current(name, source)}
+
+    def run(self, progress: Progress | None) -> int:
+        stale = {name: document for name, document in self._documents.items() if name not in self.current}
+        is_pdf = self._suffix == ".pdf"
+        bundle = stale.pop(self._bundle, None) if is_pdf else None
+        jobs = [
+            (name, part) for name, document in stale.items() for part in (_parts(document) if is_pdf else [document])
+        ]
+        if jobs and is_pdf:
+            load_engine()
+        key_parts = []
+        pages = in_parallel(self._printer, [part for _, part in jobs], doing="Printing", progress=progress)
+        for (name, _), data in zip(jobs, pages, strict=True):
+            if name == self._key:
+                key_parts.append(data)
+            else:
+                self._write(name, data)
+        if key_parts:
+            self._write(self._key, joined(map(BytesIO, key_parts)) if len(key_parts) > 1 else key_parts[0])
+        if bundle:
+            paths = [self._folder.path(f"students/{sheet.stem}.pdf") for sheet in bundle.sheets]
+            self._write(self._bundle, joined(paths, double_sided=True))
+        return sum(name.startswith("students/") for name in stale)
+
+    def _write(self, name: str, data: bytes) -> None:
+        self._folder.write(name, data, source=self._sources[name])
+
+
+def _parts(document: Document) -> list[Document]:
+    starts = range(0, len(document.sheets), KEYS_AT_ONCE)
+    return [Document(document.kind, document.sheets[start : start + KEYS_AT_ONCE]) for start in starts]

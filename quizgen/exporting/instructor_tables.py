@@ -1,0 +1,35 @@
+"""The plain tables that every build leaves for the instructor."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from quizgen.core.exact import short_text
+from quizgen.record import Record
+from quizgen.record.sheets import Sheet
+
+
+def key_rows(record: Record, sheets: Iterable[Sheet]) -> Iterator[Sequence[str]]:
+    """A row for each version and field. A version that several students share names none of them."""
+    yield "code", "student", "field", "type", "answer", "points"
+    points = [short_text(question.field_points, 4) for question in record.questions]
+    for sheet in sheets:
+        student = sheet.holders[0].label if len(sheet.holders) == 1 else ""
+        for item in sheet.version.items():
+            for field in item.fields:
+                answer = field.key_text(record.settings.decimal)
+                yield sheet.version.code, student, field.id, record.source(item).type, answer, points[item.number - 1]
+
+
+def response_template_rows(record: Record, sheets: Iterable[Sheet]) -> Iterator[Sequence[str]]:
+    """For typing in answers from paper: a row for each student, or else for each version."""
+    fields = [field for question in record.questions for field in question.fields]
+    yield "Name", "Email", "Code", *fields
+    people = [(s.name, s.email, s.code) for s in record.students if not s.withdrawn]
+    for person in people or [("", "", sheet.version.code) for sheet in sheets]:
+        yield *person, *[""] * len(fields)
+
+
+def student_rows(record: Record, sheets: Iterable[Sheet], suffix: str) -> Iterator[Sequence[str]]:
+    """Who gets which file."""
+    yield "name", "email", "id", "code", "file"
+    files = {sheet.version.code: f"students/{sheet.stem}{suffix}" for sheet in sheets}
+    yield from ((s.name, s.email, s.id, s.code, files[s.code]) for s in record.students if not s.withdrawn)

@@ -1,0 +1,133 @@
+"""Draws, solves and words the questions of one version."""
+
+from collections import defaultdict
+from collections.abc import Container, Hashable, Iterable
+from dataclasses import replace as replace_fields
+from typing import NamedTuple
+
+from msgspec import Raw
+from msgspec.structs import replace
+
+from quizgen.core.choices import as_choice
+from quizgen.core.drawing import draw
+from quizgen.core.errors import QuizgenError, at
+from quizgen.core.fields import ChoiceField, Field, NumberField
+from quizgen.core.rng import Rng
+from quizgen.core.schema import convert, from_json, to_json
+from quizgen.core.solver import UNDEFINED, Solution, Task, solve
+from quizgen.presenting.wording import word
+from quizgen.record import Item, Question, Record, Source, Version
+from quizgen.registry import Registry
+
+
+class Order(NamedTuple):
+    """A version to be drawn."""
+
+    code: str
+    stream: str
+    numbers: tuple[int, ...] | None = None  # the questions to ask; None is all
+
+
+def solve_source(source: Source, task: Task, rng: Rng, used: Container[Hashable] = ()) -> Solution:
+    try:
+        if source.given is None:
+            return draw(task, rng, used)
+        return solve(task, convert(source.given, task.problem.given_type))
+    except UNDEFINED as error:
+        cause = "it divides by zero or overflows" if isinstance(error, ArithmeticError) else str(error).rstrip(".")
+        what = "these options" if source.given is None else "'given'"
+        remedy = "" if ". " in cause else f" Change {what}."
+        raise QuizgenError(f"cannot be solved with {what}: {cause}.{remedy}") from error
+
+
+class Issuer:
+    """Makes versions of a record. Numbers depend on its seed and first title, the stream and the question alone."""
+
+    def __init__(self, record: Record, registry: Registry) -> None:
+        self._record = replace(record, versions=(), students=(), earlier=())  # all that a worker needs
+        self._edition = len(record.earlier)
+        self._registry = registry
+        self._tasks: dict[tuple[int, int], Task] = {}
+
+    def draw(self, order: Order) -> Version:
+        used: defaultdict[str, set[Hashable]] = defaultdict(set)
+        items = []
+        for question in self._record.questions:
+            if order.numbers is None or question.number in order.numbers:
+                index = self._source_index(question, order.stream)
+                source, task = question.sources[index], self._task(question, index)
+                rng = self._rng(order.stream, question.number)
+                with at(f"question {question.number}"):
+                    solved = solve_source(source, task, rng, used[source.type])
+                    used[source.type].add(task.problem.identity(solved.given))
+                    items.append(self._item(question, index, solved, self._restated(source, solved.fields, rng)))
+        return Version.of(order.code, order.stream, items)
+
+    def reword(self, numbers: Container[int], version: Version) -> Version:
+        """The same numbers and keys, with today's wording for the questions named."""
+        items = [self._reworded(item) if item.number in numbers else item for item in version.items()]
+        return Version.of(version.code, version.stream, items)
+
+    def _reworded(self, item: Item) -> Item:
+        question = self._record.question(item)
+        task = self._task(question, item.source)
+        solved = solve(task, from_json(item.given, task.problem.given_type))
+        fields = [
+            old if isinstance(old, ChoiceField) and old.calculated else new
+            for old, new in zip(item.fields, solved.fields, strict=False)
+        ]
+        if list(map(_key_of, fields)) != list(map(_key_of, item.fields)):
+            raise refusal(f"question {item.number} now has another key than the one issued")
+        return self._item(question, item.source, solved, fields)
+
+    def _restated(self, source: Source, fields: Iterable[Field], rng: Rng) -> Iterable[Field]:
+        if source.answer_as != "choice":
+            return fields
+        decimal = self._record.settings.decimal
+        return [as_choice(field, rng, decimal) if isinstance(field, NumberField) else field for field in fields]
+
+    def _item(self, question: Question, index: int, solved: Solution, fields: Iterable[Field]) -> Item:
+        source, record = question.sources[index], self._record
+        solved = replace_fields(solved, fields=tuple(fields))
+        if len(solved.fields) != len(question.fields):
+            raise QuizgenError(f"the type '{source.type}' asks more parts in some draws than in others. Mend the type.")
+        text = word(self._task(question, index), solved, record.settings.decimal, record.templates)
+        return Item(
+            number=question.number,
+            source=index,
+            given=Raw(to_json(solved.given)),
+            steps=Raw(to_json(solved.run.steps)),
+            fields=tuple(replace(field, id=name) for field, name in zip(text.fields, question.fields, strict=True)),
+            prompt=text.prompt,
+            solution=text.solution,
+            hint=text.hint if source.hint is True else source.hint or "",
+            formula=text.formula if source.formula else "",
+            feedback=text.feedback,
+            room=text.room,
+        )
+
+    def _source_index(self, question: Question, stream: str) -> int:
+        if question.pool_start is None:
+            return 0
+        order = self._rng(stream, "pool", question.pool_start).shuffled(range(len(question.sources)))
+        return order[question.number - question.pool_start]
+
+    def _task(self, question: Question, index: int) -> Task:
+        if (question.number, index) not in self._tasks:
+            source = question.sources[index]
+            self._tasks[question.number, index] = source.task(self._registry[source.type])
+        return self._tasks[question.number, index]
+
+    def _rng(self, *keys: object) -> Rng:
+        return Rng(self._record.seed, self._record.first_title, self._edition, *keys)
+
+
+def refusal(cause: str) -> QuizgenError:
+    return QuizgenError(
+        f"{cause}, and students may have their sheets already. Undo the edit and use 'quizgen correct' to mend a key, "
+        "or build with --reissue for new sheets with new codes."
+    )
+
+
+def _key_of(field: Field) -> tuple[object, ...]:
+    return field.key_text(), getattr(field, "options", None), getattr(field, "places", None)

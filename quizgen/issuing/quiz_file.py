@@ -1,0 +1,147 @@
+"""Reads a quiz file into a record that has questions but no versions yet."""
+
+import tomllib
+from collections.abc import Iterator
+from datetime import date, datetime, time
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from quizgen import banks
+from quizgen.core.errors import QuizgenError, at, suggest
+from quizgen.core.schema import Model, convert, keys_of, split_keys
+from quizgen.issuing.questions import Defaults, read_questions
+from quizgen.presenting.environment import TEMPLATES
+from quizgen.presenting.markdown import collect_images, image_asset, markdown
+from quizgen.record import Record, Settings
+from quizgen.registry import Registry
+
+SHIPPED = Path(banks.__file__).parent / "quizzes"
+MAX_BYTES = 1_000_000
+
+
+class _Files(Model, frozen=True):
+    """Paths from the quiz's own folder."""
+
+    templates: str = ""
+    css: str = ""
+    logo: str = ""
+
+
+def shipped_quizzes() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(SHIPPED.glob("*.toml"))}
+
+
+def find_quiz(quiz: str | Path) -> Path:
+    """A file, or else a shipped quiz of that name."""
+    if Path(quiz).is_file():
+        return Path(quiz)
+    shipped = shipped_quizzes()
+    if str(quiz) in shipped:
+        return shipped[str(quiz)]
+    remedy = "Check the path." if Path(quiz).suffix else f"Nor is it a shipped quiz. {suggest(str(quiz), shipped)}"
+    raise QuizgenError(f"{quiz}: there is no such quiz file. {remedy}")
+
+
+def load_quiz(quiz: str | Path, registry: Registry) -> Record:
+    path = find_quiz(quiz)
+    with at(quiz):
+        return read_quiz(read_toml(path), path.parent, registry)
+
+
+def load_quiz_or_type(name: str | Path, registry: Registry, **options: Any) -> Record:
+    """A quiz, or one question of the type of that name. `options` are set on the quiz, as defaults."""
+    if not Path(name).is_file() and str(name) not in shipped_quizzes():
+        if str(name) in registry:
+            data = {"title": registry[str(name)].title, "question": [{"type": str(name)}]}
+            with at(name):
+                return read_quiz(data | options, Path(), registry)
+        if not Path(name).suffix:
+            known = [*shipped_quizzes(), *registry.names()]
+            raise QuizgenError(f"{name}: there is no such quiz or problem type. {suggest(str(name), known)}")
+    path = find_quiz(name)
+    with at(name):
+        return read_quiz(read_toml(path) | options, path.parent, registry)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(_read_text(path), parse_float=Decimal)
+    except (ValueError, ArithmeticError, RecursionError) as error:
+        raise QuizgenError(f"not valid TOML: {error}. Check the quotes and brackets there.") from None
+
+
+def read_quiz(data: dict[str, Any], folder: Path, registry: Registry) -> Record:
+    known = [*keys_of(Settings), *keys_of(Defaults), *keys_of(_Files), "question"]
+    for key in data:
+        if key not in known:
+            raise QuizgenError(f"unknown key {key!r}. {suggest(key, known)}")
+    if type(data.get("due")) is date:
+        data = data | {"due": datetime.combine(data["due"], time(23, 59, 59))}
+    settings = convert(split_keys(data, Settings)[0], Settings)
+    files = convert(split_keys(data, _Files)[0], _Files)
+    assets = collect_images(_texts(data), folder)
+    logo = ""
+    if files.logo:
+        name, data_uri = image_asset(files.logo, folder)
+        logo, assets[name] = f"asset:{name}", data_uri
+    record = Record(
+        seed="",
+        first_title=settings.title,
+        settings=replace(settings, instructions=str(markdown(settings.instructions))),
+        questions=(),
+        assets=assets,
+        templates=_own_templates(_inside(folder, files.templates), folder, registry) if files.templates else {},
+        css=_own_text(folder, files.css) if files.css else "",
+        logo=logo,
+    )
+    defaults = {"hint": not settings.competition, "formula": not settings.competition} | split_keys(data, Defaults)[0]
+    convert(defaults, Defaults)
+    return replace(record, questions=read_questions(data.get("question"), defaults, record, registry, folder))
+
+
+def _texts(data: Any) -> Iterator[str]:
+    if isinstance(data, str):
+        yield data
+    elif isinstance(data, dict | list):
+        for value in data.values() if isinstance(data, dict) else data:
+            yield from _texts(value)
+
+
+def _read_text(path: Path) -> str:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise QuizgenError(f"the file is larger than {MAX_BYTES:,} bytes. Split it, or keep images in files.")
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise QuizgenError("the file is not UTF-8 text. Save it again with the encoding set to UTF-8.") from None
+    except OSError as error:
+        raise QuizgenError(f"{error.strerror}. Check the path.") from None
+
+
+def _inside(folder: Path, name: str | Path) -> Path:
+    if "\0" in str(name) or not (path := (folder / name).resolve()).is_relative_to(folder.resolve()):
+        raise QuizgenError(f"{name}: it is outside the quiz's folder. Copy it next to the quiz file.")
+    return path
+
+
+def _own_text(folder: Path, name: str | Path) -> str:
+    path = _inside(folder, name)
+    with at(name):
+        return _read_text(path)
+
+
+def _own_templates(root: Path, folder: Path, registry: Registry) -> dict[str, str]:
+    if not root.is_dir():
+        raise QuizgenError(f"'templates': there is no folder {root}. Check the path.")
+    files = {path.relative_to(root).as_posix(): path for path in sorted(root.rglob("*.*")) if path.is_file()}
+    ours = {path.relative_to(TEMPLATES).as_posix() for path in TEMPLATES.rglob("*.*")}
+    ours.update(f"problems/{name}.html" for name in registry.names())
+    names = [name for name in files if Path(name).suffix in (".html", ".css", ".xml", ".gs", ".js", ".txt")]
+    for name in names:
+        if name not in ours and not Path(name).name.startswith(("_", ".")):
+            remedy = suggest(name, ours)
+            raise QuizgenError(f"'templates': {name} replaces none of quizgen's (start helpers with _). {remedy}")
+    return {name: _own_text(folder, files[name]) for name in names if not Path(name).name.startswith(".")}

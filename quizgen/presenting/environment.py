@@ -1,0 +1,77 @@
+"""The Jinja environment: our templates, under the instructor's own."""
+
+import pkgutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache, lru_cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from quizgen import templates
+from quizgen.core.errors import QuizgenError
+from quizgen.core.exact import Fraction, short_text
+from quizgen.core.fields import LETTERS
+from quizgen.presenting import figures, notation
+from quizgen.record import Record
+
+TEMPLATES = Path(templates.__file__).parent
+
+
+def environment(overrides: Mapping[str, str] | None = None) -> jinja2.Environment:
+    return _environment(tuple((overrides or {}).items()))
+
+
+def render(record: Record, name: str, /, **context: Any) -> str:
+    """A template, with `record` and `quiz` (its settings) at hand and its images put in."""
+    with notation.using(record.settings.decimal), explained(record.templates):
+        template = environment(record.templates).get_template(name)
+        return record.embed(template.render(record=record, quiz=record.settings, **context))
+
+
+@contextmanager
+def explained(own_templates: object) -> Iterator[None]:
+    """With templates of the instructor's own, a template's failure is bad input, not a fault of ours."""
+    try:
+        yield
+    except (jinja2.TemplateError, TypeError, ArithmeticError, RecursionError) as error:
+        if not own_templates:
+            raise
+        place = f"{error.name}, line {error.lineno}" if isinstance(error, jinja2.TemplateSyntaxError) else "a template"
+        raise QuizgenError(f"{place}: {error}. Mend your template and run again.") from error
+
+
+@lru_cache(maxsize=8)
+def _environment(overrides: tuple[tuple[str, str], ...]) -> jinja2.Environment:
+    # Her templates arrive with a quiz, and a quiz never runs code.
+    kind = ImmutableSandboxedEnvironment if overrides else jinja2.Environment
+    ours = jinja2.FileSystemLoader(TEMPLATES)
+    env = kind(
+        loader=jinja2.ChoiceLoader([jinja2.DictLoader(dict(overrides)), ours, jinja2.PrefixLoader({"quizgen": ours})]),
+        autoescape=jinja2.select_autoescape(["html", "xml", "svg"]),
+        undefined=jinja2.StrictUndefined,
+        finalize=_written,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    env.filters.update({name: getattr(notation, name) for name in notation.__all__}, points=_points)
+    env.globals.update(_helpers(), zip=zip, LETTERS=LETTERS)
+    return env
+
+
+@cache
+def _helpers() -> dict[str, Any]:
+    modules = [import_module(f"{figures.__name__}.{found.name}") for found in pkgutil.iter_modules(figures.__path__)]
+    return {name: getattr(module, name) for module in (notation, *modules) for name in getattr(module, "__all__", ())}
+
+
+def _written(value: Any) -> Any:
+    return notation.num(value) if type(value) in (Fraction, tuple) else value
+
+
+def _points(points: Fraction) -> str:
+    return f"{short_text(points)} point{'' if points == 1 else 's'}"

@@ -1,0 +1,91 @@
+"""Diagrams of neurons and dense networks."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+from markupsafe import Markup
+
+from quizgen.core.exact import Fraction, Matrix, Vector
+from quizgen.presenting.figures.canvas import ACCENT, BOLD, BOX, LINE, MUTED, SHADED, Canvas, Pen
+from quizgen.presenting.figures.tables import table
+from quizgen.presenting.notation import num, sub
+
+__all__ = ["labels", "network", "neuron", "weight_table"]
+
+_RADIUS, _ROW, _COLUMN = 10.5, 29, 66
+_EDGE = Pen(MUTED, 0.6)
+
+
+def labels(letter: str, count: int) -> list[str]:
+    """x₁, x₂, …"""
+    return [f"{letter}{sub(index)}" for index in range(1, count + 1)]
+
+
+def weight_table(weights: Matrix, biases: Vector, source: str, node: str, weight: str = "w", bias: str = "b") -> Markup:
+    """A layer's named weights and biases: a column for each node, and a row for each of its inputs."""
+    rows = [
+        [f"from {name}", *(f"{weight}{sub(i)}{sub(j)} = {num(value)}" for j, value in enumerate(row, 1))]
+        for i, (name, row) in enumerate(zip(labels(source, len(weights)), weights, strict=True), 1)
+    ]
+    last = ["bias", *(f"{bias}{sub(j)} = {num(value)}" for j, value in enumerate(biases, 1))]
+    return table([["", *(f"to {name}" for name in labels(node, len(biases)))], *rows, last], side=True)
+
+
+def network(
+    layers: Sequence[Sequence[object]], titles: Sequence[str] = (), focus: tuple[int, int] | None = None
+) -> Markup:
+    """Fully connected layers of labelled nodes. `focus` is the (layer, node) whose incoming edges stand out."""
+    return _network(tuple(tuple(map(num, layer)) for layer in layers), tuple(titles), focus)
+
+
+@lru_cache(maxsize=64)
+def _network(layers: tuple[tuple[str, ...], ...], titles: tuple[str, ...], focus: tuple[int, int] | None) -> Markup:
+    height = _ROW * max(map(len, layers))
+    canvas = Canvas(_COLUMN * (len(layers) - 1) + 44, height + 13 * bool(titles))
+    centres = [
+        [(22.0 + _COLUMN * depth, height / 2 + _ROW * (node - (len(layer) - 1) / 2)) for node in range(len(layer))]
+        for depth, layer in enumerate(layers)
+    ]
+    for before, after in pairwise(centres):
+        for start in before:
+            for end in after:
+                canvas.line([start, end], _EDGE)
+    if focus:
+        for start in centres[focus[0] - 1]:
+            canvas.line([start, centres[focus[0]][focus[1]]], BOLD)
+    for depth, layer in enumerate(layers):
+        for node, label in enumerate(layer):
+            canvas.circle(*centres[depth][node], _RADIUS, SHADED if (depth, node) == focus else BOX)
+            canvas.text(*centres[depth][node], label, size=min(9.5, 38 / max(len(label), 1)))
+    for column, title in zip(centres, titles, strict=False):
+        canvas.text(column[0][0], height + 6, title, size=8, colour=MUTED)
+    contents = "; then ".join(", ".join(layer) if any(layer) else f"{len(layer)} nodes" for layer in layers)
+    return canvas.svg(f"A network in which each node feeds every node of the next layer. Its layers are {contents}.")
+
+
+def neuron(inputs: Vector, weights: Vector, bias: Fraction, activation: str = "ReLU") -> Markup:
+    """One neuron with its numbers on the edges."""
+    row = 25
+    height = max(row * len(inputs), 66)
+    left = 22 + 5 * max(len(num(value)) for value in inputs) + 4
+    bend = left + 30 + 5 * max(len(num(weight)) for weight in weights)
+    x, y = bend + 42, height / 2 + 5
+    canvas = Canvas(x + 122, height + 5)
+    for index, (value, weight) in enumerate(zip(inputs, weights, strict=True)):
+        level = y + row * (index - (len(inputs) - 1) / 2)
+        canvas.line([(left, level), (bend, level), (x, y)], LINE)
+        canvas.text(left - 4, level, f"x{sub(index + 1)} = {num(value)}", anchor="end")
+        canvas.text((left + bend) / 2, level - 7, f"w{sub(index + 1)} = {num(weight)}", colour=ACCENT)
+    canvas.arrow((x, y - 27), (x, y - 13))
+    canvas.arrow((x, y), (x + 40, y))
+    canvas.arrow((x + 80, y), (x + 104, y))
+    canvas.circle(x, y, 12.5, SHADED)
+    canvas.rectangle(x + 41, y - 10, 39, 20)
+    canvas.text(x, y - 33, f"b = {num(bias)}", colour=ACCENT)
+    for across, down, label in ((0, 0, "+"), (26, -7, "z"), (60.5, 0, activation), (112, 0, "y")):
+        canvas.text(x + across, y + down, label)
+    return canvas.svg(
+        f"A neuron with inputs {num(inputs)}; their weights {num(weights)}; and bias {num(bias)}. "
+        f"Its weighted sum z goes through {activation} to give the output y."
+    )

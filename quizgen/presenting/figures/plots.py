@@ -1,0 +1,85 @@
+"""Plots on a pair of axes."""
+
+from collections.abc import Sequence
+from math import ceil, floor, log10
+
+from markupsafe import Markup
+
+from quizgen.core.exact import Fraction, Vector
+from quizgen.presenting.figures.canvas import BOLD, DASHED, GUIDE, LINE, MUTED, SOLID, Canvas, Point
+from quizgen.presenting.notation import num, signed, vec
+
+__all__ = ["line_equation", "scatter_with_line"]
+
+Number = Fraction | float
+
+
+class Axes:
+    """A canvas with ruled axes that cover the values given. `at` places a data point on it."""
+
+    def __init__(
+        self, xs: Sequence[Number], ys: Sequence[Number], names: tuple[str, str], size: Point = (190, 122)
+    ) -> None:
+        self.canvas = Canvas(*size)
+        self.xs, self.ys = _ticks(xs, 7), _ticks(ys, 5)
+        self._ranges = float(self.xs[0]), float(self.xs[-1]), float(self.ys[0]), float(self.ys[-1])
+        self._left = 8 + 4.6 * max(len(num(tick)) for tick in self.ys)
+        self._right, self._top, self._bottom = size[0] - 10, 17.0, size[1] - 24
+        self._rule(names)
+
+    def at(self, x: Number, y: Number) -> Point:
+        x_low, x_high, y_low, y_high = self._ranges
+        return (
+            self._left + (float(x) - x_low) / (x_high - x_low) * (self._right - self._left),
+            self._bottom - (float(y) - y_low) / (y_high - y_low) * (self._bottom - self._top),
+        )
+
+    def _rule(self, names: tuple[str, str]) -> None:
+        canvas, left, right, top, bottom = self.canvas, self._left, self._right, self._top, self._bottom
+        for tick in self.xs:
+            x, _ = self.at(tick, 0)
+            canvas.line([(x, top), (x, bottom)], GUIDE)
+            canvas.text(x, bottom + 7, tick, size=8, colour=MUTED)
+        for tick in self.ys:
+            _, y = self.at(0, tick)
+            canvas.line([(left, y), (right, y)], GUIDE)
+            canvas.text(left - 4, y, tick, anchor="end", size=8, colour=MUTED)
+        x, y = self.at(0, 0)
+        canvas.line([(x, top), (x, bottom)], LINE)
+        canvas.line([(left, y), (right, y)], LINE)
+        canvas.text((left + right) / 2, bottom + 18, names[0], size=8.5)
+        canvas.text(1, 6, names[1], anchor="start", size=8.5)
+
+
+def _ticks(values: Sequence[Number], most: int) -> list[Fraction]:
+    """Round values, 1, 2 or 5 times a power of ten apart, that take in zero and all the values."""
+    low, high = float(min(0, *values)), float(max(0, *values))
+    if low == high:
+        high = 1
+    power = Fraction(10) ** floor(log10((high - low) / most))
+    step = next(power * times for times in (1, 2, 5, 10) if (high - low) / float(power * times) <= most + 1e-9)
+    return [step * index for index in range(floor(low / float(step) + 1e-9), ceil(high / float(step) - 1e-9) + 1)]
+
+
+def line_equation(slope: Fraction, intercept: Fraction) -> str:
+    """The right-hand side: 1.4x + 0.2."""
+    if not slope:
+        return num(intercept)
+    term = "x" if slope == 1 else "−x" if slope == -1 else f"{num(slope)}x"
+    return f"{term} {signed(intercept)}" if intercept else term
+
+
+def scatter_with_line(
+    xs: Vector, ys: Vector, slope: Fraction, intercept: Fraction, names: tuple[str, str] = ("x", "y")
+) -> Markup:
+    """Points, a line, and each point's distance from it."""
+    ends = [min(Fraction(0), *xs), max(Fraction(0), *xs)]
+    heights = [slope * x + intercept for x in ends]
+    axes = Axes(xs, [*ys, *heights], names)
+    for x, y in zip(xs, ys, strict=True):
+        axes.canvas.line([axes.at(x, y), axes.at(x, slope * x + intercept)], DASHED)
+    axes.canvas.line(map(axes.at, ends, heights), BOLD)
+    for x, y in zip(xs, ys, strict=True):
+        axes.canvas.circle(*axes.at(x, y), 2.6, SOLID)
+    points = ", ".join(map(vec, zip(xs, ys, strict=True)))
+    return axes.canvas.svg(f"A scatter plot of the points {points} and the line ŷ = {line_equation(slope, intercept)}.")

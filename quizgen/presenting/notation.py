@@ -1,0 +1,86 @@
+"""Writes exact numbers as a textbook does, in the quiz's decimal mark. Templates have all of `__all__`."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+from quizgen.core.exact import Fraction, decimal_text, fits, places_of, rounded
+from quizgen.core.fields import DecimalMark
+
+__all__ = ["eq", "fixed", "num", "paren", "percent", "products_of", "signed", "sub", "sum_of", "vec"]
+
+_mark: ContextVar[DecimalMark] = ContextVar("decimal mark", default="point")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_PRINTED_IN_FULL = 15  # places; a given is never rounded, since keys come from the numbers as printed
+
+
+@contextmanager
+def using(mark: DecimalMark) -> Iterator[None]:
+    token = _mark.set(mark)
+    try:
+        yield
+    finally:
+        _mark.reset(token)
+
+
+def num(value: Any, places: int | None = None) -> str:
+    """A number or a list of them, with at most `places` (three, if its digits never end). Text is left alone."""
+    if isinstance(value, tuple | list):
+        return (", " if _mark.get() == "point" else "; ").join([num(entry, places) for entry in value])
+    if not isinstance(value, Fraction | int):
+        return str(value)
+    if value.denominator == 1:
+        return str(value.numerator).replace("-", "−")
+    if places is None and fits(value, _PRINTED_IN_FULL):
+        return fixed(value, None)
+    return fixed(value, places_of(value, 3 if places is None else places) or (3 if places is None else places))
+
+
+def fixed(value: Fraction, places: int | None) -> str:
+    """With exactly `places`, trailing zeros included."""
+    text = decimal_text(value, places).replace("-", "−")
+    return text if _mark.get() == "point" else text.replace(".", ",")
+
+
+def eq(value: Any, places: int = 3) -> str:
+    """`= 2.5` or `≈ 1.414`, whichever is true."""
+    entries = value if isinstance(value, tuple | list) else (value,)
+    text = vec(value, places) if entries is value else num(value, places)
+    return f"{'=' if all(fits(entry, places) for entry in entries) else '≈'}\u00a0{text}"
+
+
+def percent(proportion: Fraction, places: int = 0) -> str:
+    return f"{num(rounded(proportion * 100, places))}%"
+
+
+def paren(value: Fraction, places: int | None = None) -> str:
+    """In brackets if negative: 3 × (−2)."""
+    text = num(value, places)
+    return f"({text})" if text.startswith("−") else text
+
+
+def signed(value: Fraction, places: int | None = None) -> str:
+    """As the next term of a sum: `+ 2` or `− 2`."""
+    return f"{'−' if value < 0 else '+'} {num(abs(value), places)}"
+
+
+def vec(values: Iterable[Any], places: int | None = None) -> str:
+    return f"({num(tuple(values), places)})"
+
+
+def sum_of(terms: Iterable[Fraction], places: int | None = None) -> str:
+    """3 − 2 + 1"""
+    first, *rest = terms
+    return " ".join([num(first, places), *[signed(term, places) for term in rest]])
+
+
+def products_of(left: Iterable[Fraction], right: Iterable[Fraction], places: int | None = None) -> str:
+    """3 × 2 + 1 × (−2)"""
+    pairs = zip(left, right, strict=True)
+    return " + ".join([f"{paren(a, places)}\u00a0×\u00a0{paren(b, places)}" for a, b in pairs])
+
+
+def sub(index: object) -> str:
+    """Digits as subscript characters, which lay out much faster than <sub>."""
+    return str(index).translate(_SUBSCRIPTS)

@@ -1,0 +1,118 @@
+"""Words one solved problem through its template.
+
+A problem's template defines the macros `prompt(g, o, told)`, `parts(g, o, ask)` and `solution(g, o, s)`, and may define
+`hint(g, o)`, `formula(g, o)`, `feedback` (a sentence by mistake) and `room` (lines for working; a number or a macro of
+`o`). Only `solution` sees the steps, so nothing that is handed out can depend on a key.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from types import SimpleNamespace
+from typing import Any
+
+import jinja2
+from markupsafe import Markup, escape
+from msgspec.structs import replace
+
+from quizgen.core.fields import ChoiceField, DecimalMark, Field, NumberField, WordField
+from quizgen.core.problem import AnyProblem
+from quizgen.core.solver import Solution, Task
+from quizgen.presenting import notation
+from quizgen.presenting.environment import environment, explained
+
+DEFAULT_ROOM = 4
+
+
+class Steps(SimpleNamespace):
+    """Recorded steps for a template: `s.sum`, `s.layer1.sum`, `s["layer" ~ n]`, `"sum" in s`."""
+
+    def __getitem__(self, name: str) -> Any:
+        return self.__dict__[name]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.__dict__
+
+    @classmethod
+    def nested(cls, steps: Mapping[str, Any]) -> "Steps":
+        root = cls()
+        for path, value in steps.items():
+            *scopes, name = path.split(".")
+            here = root.__dict__
+            for scope in scopes:
+                here = (here.get(scope) or here.setdefault(scope, cls())).__dict__
+            here[name] = value
+        return root
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    prompt: str
+    solution: str
+    hint: str
+    formula: str
+    fields: tuple[Field, ...]  # with `ask` and `how`
+    feedback: dict[str, str]
+    room: int
+
+
+def template_of(problem: AnyProblem, overrides: Mapping[str, str] | None = None) -> Any:
+    """The macros and variables of a type's template."""
+    name = f"problems/{problem.name}.html"
+    own_text = problem.template if name not in (overrides or {}) else ""
+    with explained(overrides or own_text):
+        return _module(environment(overrides), name, own_text)
+
+
+def word(task: Task, solved: Solution, decimal: DecimalMark = "point", overrides: Mapping[str, str] = {}) -> Wording:
+    template, g, o = template_of(task.problem, overrides), solved.given, task.options
+    asks: dict[str, tuple[str, tuple[str, ...]]] = {}
+
+    def ask(part: str, text: str = "", options: Sequence[str] = (), caller: Callable[[], str] | None = None) -> str:
+        asks[part] = _tidy(caller() if caller else escape(text)), tuple(_tidy(escape(option)) for option in options)
+        return ""
+
+    def optional(macro: str, *arguments: Any) -> str:
+        return _tidy(getattr(template, macro)(*arguments)) if hasattr(template, macro) else ""
+
+    with notation.using(decimal), explained(overrides or task.problem.template):
+        optional("parts", g, o, ask)
+        how = _module(environment(overrides), "how.html", "").how
+        fields = tuple(_asked(field, *asks.get(field.part, ("", ())), how, decimal) for field in solved.fields)
+        sentences = {**getattr(template, "feedback", {}), **task.problem.explain(g, o)}
+        made = {name for field in fields for name in getattr(field, "mistakes", ())} | set(solved.mistakes)
+        room = getattr(template, "room", DEFAULT_ROOM)
+        return Wording(
+            prompt=optional("prompt", g, o, Steps.nested(solved.run.told)),
+            solution=optional("solution", g, o, Steps.nested(solved.run.steps)),
+            hint=optional("hint", g, o),
+            formula=optional("formula", g, o),
+            fields=fields,
+            feedback={name: str(sentence) for name, sentence in sentences.items() if name in made},
+            room=int(room(o) if callable(room) else room),
+        )
+
+
+@lru_cache(maxsize=256)
+def _module(env: jinja2.Environment, name: str, text: str) -> Any:
+    return (env.from_string(text) if text else env.get_template(name)).module
+
+
+def _tidy(html: Markup | str) -> str:
+    return str.strip(html)
+
+
+def _asked(field: Field, ask: str, markup: tuple[str, ...], how: Callable[..., str], decimal: DecimalMark) -> Field:
+    if isinstance(field, NumberField):
+        text = _how(how, "number", decimal, field.shape, field.places, field.percent, field.unit)
+    elif isinstance(field, ChoiceField):
+        text = _how(how, "several" if field.select_all else "choice")
+        field = replace(field, markup=markup or field.markup)
+    else:
+        text = _how(how, "word" if isinstance(field, WordField) else "open")
+    return replace(field, ask=ask, how=text)
+
+
+@lru_cache(maxsize=1024)
+def _how(macro: Callable[..., str], *form: Any) -> str:
+    return str(Markup(macro(*form)).striptags())

@@ -1,0 +1,74 @@
+"""Turns HTML into PDF with WeasyPrint, which is imported only here and only when needed."""
+
+import io
+import sys
+from collections.abc import Iterable
+from contextlib import ExitStack, redirect_stdout
+from functools import cache, lru_cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from quizgen.core.errors import QuizgenError
+from quizgen.presenting.fonts import FONT_FILES
+
+_GET_PANGO = {
+    "darwin": "Install it with 'brew install pango'",
+    "win32": "Install MSYS2 and run 'pacman -S mingw-w64-ucrt-x86_64-pango' in it",
+}
+_GET_PANGO_ON_LINUX = "Install it with 'sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0'"
+
+
+@cache
+def load_engine() -> ModuleType:
+    try:
+        with redirect_stdout(io.StringIO()):  # it prints a banner when Pango is missing
+            import weasyprint
+    except OSError:
+        remedy = _GET_PANGO.get(sys.platform, _GET_PANGO_ON_LINUX)
+        raise QuizgenError(
+            f"PDFs need the Pango library, which is missing. {remedy}, or use --html for pages to print from a browser."
+        ) from None
+    return weasyprint  # type: ignore[no-any-return]
+
+
+def to_pdf(html: str, css: str) -> bytes:
+    """A tagged PDF. Nothing in `html` or `css` can read a file or reach the network."""
+    fonts = _fonts()
+    document = load_engine().HTML(string=html, url_fetcher=_fetcher("data"))
+    pdf: bytes = document.write_pdf(stylesheets=[_stylesheet(css)], font_config=fonts, pdf_variant="pdf/ua-1")
+    return pdf
+
+
+def joined(paths: Iterable[Path | io.BytesIO], *, double_sided: bool = False) -> bytes:
+    """One PDF of them all. With `double_sided`, a blank page keeps each from starting on the back of the last."""
+    import pikepdf
+
+    with ExitStack() as sources, pikepdf.new() as whole:
+        for path in paths:
+            data = path if isinstance(path, io.BytesIO) else io.BytesIO(path.read_bytes())  # holds no file open
+            part = sources.enter_context(pikepdf.open(data))
+            whole.pages.extend(part.pages)
+            if double_sided and len(part.pages) % 2:
+                _, _, width, height = map(float, part.pages[0].mediabox.as_list())
+                whole.add_blank_page(page_size=(width, height))
+        whole.save(buffer := io.BytesIO(), deterministic_id=True)
+    return buffer.getvalue()
+
+
+def _fetcher(protocol: str) -> Any:
+    return load_engine().URLFetcher(allowed_protocols=[protocol])
+
+
+@cache
+def _fonts() -> Any:
+    engine = load_engine()
+    fonts = engine.text.fonts.FontConfiguration()
+    faces = "".join(face.css(path.as_uri()) for face, path in FONT_FILES.items())
+    engine.CSS(string=faces, font_config=fonts, url_fetcher=_fetcher("file"))
+    return fonts
+
+
+@lru_cache(maxsize=8)
+def _stylesheet(css: str) -> Any:
+    return load_engine().CSS(string=css, font_config=_fonts(), url_fetcher=_fetcher("data"))

@@ -1,0 +1,56 @@
+"""Steps that score a model."""
+
+from quizgen.core.exact import Fraction, Vector
+from quizgen.core.maths import mean, sqrt, total
+from quizgen.core.schema import Model
+from quizgen.core.work import Work
+
+
+class Confusion(Model, frozen=True):
+    tp: Fraction
+    fn: Fraction
+    fp: Fraction
+    tn: Fraction
+    setting: str = ""
+
+    def __post_init__(self) -> None:
+        counts = (self.tp, self.fn, self.fp, self.tn)
+        if any(count < 0 or count.denominator != 1 for count in counts) or not any(counts):
+            raise ValueError("'tp', 'fn', 'fp' and 'tn' are counts. Give whole numbers from 0 up, not all 0")
+
+
+def accuracy(work: Work, tp: Fraction, fn: Fraction, fp: Fraction, tn: Fraction) -> Fraction:
+    """The part `accuracy`, to the nearest percent."""
+    right, count = tp + tn, tp + fn + fp + tn
+    work.show(right=right, count=count)
+    return work.part(
+        "accuracy",
+        right / count,
+        places=0,
+        percent=True,
+        mistakes={
+            "precision-instead": lambda: tp / (tp + fp),
+            "recall-instead": lambda: tp / (tp + fn),
+            "error-rate": lambda: (fn + fp) / count,
+            "only-true-positives": lambda: tp / count,
+        },
+    )
+
+
+def mean_squared_error(work: Work, actual: Vector, predicted: Vector) -> Fraction:
+    """The part `mse`."""
+    errors = tuple(y - guess for y, guess in zip(actual, predicted, strict=True))
+    squares = work.step(
+        "squares", tuple(error * error for error in errors), mistakes={"not-squared": lambda: tuple(map(abs, errors))}
+    )
+    work.show(errors=errors, total=total(squares))
+    return work.part(
+        "mse",
+        mean(squares),
+        places=2,
+        mistakes={
+            "sum-not-mean": lambda: total(squares),
+            "root-taken": lambda: sqrt(mean(squares)),
+            "n-minus-1": lambda: total(squares) / (len(squares) - 1),
+        },
+    )

@@ -1,0 +1,48 @@
+"""Steps that measure how spread out a target is."""
+
+from collections.abc import Sequence
+
+from quizgen.core.exact import ZERO, Fraction, Vector
+from quizgen.core.maths import dot, mean, positions_of, sqrt, total
+from quizgen.core.work import Mistakes, Work
+from quizgen.problems.trees._splits import Split
+
+
+def spread(work: Work, values: Vector, centre: Fraction) -> tuple[Fraction, Mistakes]:
+    """The SD about `centre`, dividing by n, and its mistakes, for the caller to record as a step or a part."""
+    squares = tuple([(value - centre) ** 2 for value in values])
+    summed = total(squares)
+    work.show(values=values, squares=squares, total=summed)
+    variance = work.step(
+        "variance",
+        summed / len(values),
+        # Students who divide by n − 1 still call a single value's spread 0.
+        mistakes={"n-minus-1": lambda: summed / (len(values) - 1) if len(values) > 1 else ZERO},
+    )
+    return sqrt(variance), {"variance-not-sd": lambda: variance}
+
+
+def weighted_sd(work: Work, target: Vector, split: Split, *, told: bool = False, unit: str = "") -> Fraction:
+    """The part `weighted_sd`. With `told`, the question prints each group's SD."""
+    sds = []
+    for number, rows in enumerate(split.groups.values(), 1):
+        group, values = work.scope(f"group{number}"), tuple([target[row] for row in rows])
+        if told:
+            centre = mean(values)
+            sds.append(group.tell("sd", sqrt(mean([(value - centre) ** 2 for value in values]))))
+        else:
+            sd, mistakes = spread(group, values, group.step("mean", mean(values)))
+            sds.append(group.step("sd", sd, mistakes=mistakes))
+    shares = [Fraction(len(rows), len(target)) for rows in split.groups.values()]
+    work.show(sds=sds)
+    return work.part("weighted_sd", dot(shares, sds), places=2, unit=unit, mistakes={"not-weighted": lambda: mean(sds)})
+
+
+def best_split(work: Work, splits: Sequence[Split], scores: Sequence[Fraction]) -> int:
+    """The part `best`: the split with the lowest score."""
+    return work.choose(
+        "best",
+        [split.text for split in splits],
+        positions_of(min(scores), scores),
+        mistakes={"larger-chosen": lambda: positions_of(max(scores), scores)},
+    )
