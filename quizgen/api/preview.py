@@ -6,13 +6,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from quizgen.core.errors import QuizgenError, at
-from quizgen.files.folder import write_file
+from quizgen.api.pages import write_page
+from quizgen.core.errors import at
 from quizgen.issuing.items import Issuer, Order
 from quizgen.issuing.plan import new_seed
 from quizgen.issuing.quiz_file import load_quiz_or_type
-from quizgen.printing.documents import Document, Printer
-from quizgen.record.sheets import Sheet
+from quizgen.printing.pages import Page
 from quizgen.registry import Registry
 
 PREVIEW_STREAM = "preview"  # no student has it, so a preview with the real seed shows nobody's numbers
@@ -28,16 +27,12 @@ def preview(
     plugins: Iterable[str | Path] = (),
 ) -> Path:
     """Write one draw of a quiz or a problem type, with its solutions, to a .pdf or .html file. Nothing is issued."""
-    out, registry = Path(out), Registry(plugins)
-    if out.suffix.lower() not in (".pdf", ".html"):
-        raise QuizgenError(f"{out}: a preview is a .pdf or an .html file. End the name with one of those.")
+    registry = Registry(plugins)
     record = load_quiz_or_type(quiz, registry, **({"difficulty": difficulty} if difficulty else {}))
     record = replace(record, seed=new_seed() if seed is None else str(seed))
     with at(quiz):
         version = Issuer(record, registry).draw(Order("DRAFT", PREVIEW_STREAM))
-    printer = Printer(record, ".pdf" if out.suffix.lower() == ".pdf" else ".html")
-    write_file(out, printer(Document("preview", [Sheet(version, [], "", "preview", True)])))
-    return out
+    return write_page(Page("documents/preview.html", {"drawn": version.items()}), record, Path(out))
 
 
 def saves(paths: Iterable[Path]) -> Iterator[None]:

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 import quizgen
-from quizgen.cli.common import PATH, counted, plugin_option, progress_bar, say
+from quizgen.cli.common import PATH, counted, plugin_option, progress_bar, quoted, say
 
 
 @click.command("build")
@@ -35,4 +35,4 @@ def command(quiz: str, out: Path, **options: Any) -> None:
     if suffix:
         lines.append(f"  Hand out      {out / 'students'}, or print {out / f'print{suffix}'}")
     lines.append(f"  Keep private  {out / 'instructor'} (keys, form and record)")
-    say([*lines, f"  Then grade    quizgen grade {out} responses.csv"])
+    say([*lines, f"  Then grade    quizgen grade {quoted(out)} responses.csv"])

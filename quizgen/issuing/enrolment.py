@@ -16,7 +16,7 @@ _MOST_TYPOS = 200  # with more students unmatched than this, it is another class
 
 
 def enrol(known: Sequence[Student], roster: Sequence[Student]) -> tuple[list[Student], list[str]]:
-    """Everyone, in the roster's order and then the withdrawn, and what to tell the instructor. Newcomers get no code."""
+    """Everyone, in the roster's order and then the withdrawn, and notices of changes. Newcomers have no code yet."""
     matches = _match(known, roster)
     keys = {student.key for student in known}
     students, notices = [], []

@@ -76,10 +76,7 @@ class _Reader:
 
     def single(self, data: dict[str, Any], defaults: Mapping[str, Any], first: int) -> Iterator[Question]:
         entry, source, parts = self._source(data, defaults)
-        if len(parts) == 1:
-            labels = [source.title]
-        else:
-            labels = [f"{source.title}: {_spoken(part)}" for part in parts]
+        labels = [source.title] if len(parts) == 1 else [f"{source.title}: {_spoken(part)}" for part in parts]
         for number in range(first, first + entry.count):
             yield _question(number, (source,), labels, entry.points)
 

@@ -18,7 +18,7 @@ Suffix: TypeAlias = Literal[".pdf", ".html"]
 
 
 class Document(NamedTuple):
-    kind: Literal["worksheet", "solutions", "key", "preview"]
+    kind: Literal["worksheet", "solutions", "key"]
     sheets: Sequence[Sheet]  # one, except in a key or a printable bundle
 
 
