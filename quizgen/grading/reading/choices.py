@@ -24,6 +24,7 @@ _ANY_NUMBER = NumberField(part="", key=(Fraction(0),), low=(), high=())
 
 
 def read_choice(text: str, field: ChoiceField, decimal: DecimalMark, question: Callable[[], str] = str) -> Readings:
+    text = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] else " ", text)
     options = _Options(field, decimal, question)
     ways = options.chosen(text, roughly=False) or options.chosen(text, roughly=True)
     if not ways:

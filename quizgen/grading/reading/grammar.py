@@ -43,7 +43,7 @@ _NOUN = r"(?!(?:and|minus|negative)\b)(?:°|[^\W\d_])(?:[^\W\d_]|[\u0900-\u0dff\
 _OPEN, _CLOSE = r"[\s(\[{\"']*+", r"[\s)\]}\"'.,;?]*+"
 _GAP = re.compile(r"(?:[\s,;|&()\[\]{}\"']|\band\b)++")
 _START, _END = re.compile(_OPEN), re.compile(_CLOSE + r"\Z")
-_DATE = re.compile(r"\d+([-/.])\d+\1\d+|\d+[-. ]+[^\W\d]{3,}\.?-\d+|\d+-[^\W\d]{3}|[^\W\d]{3}-\d+$|\b0\d/\d|\d/0\d")
+_DATE = re.compile(r"\d([-/.])\d\d?\1\d|\d-[^\W\d]{3}|[^\W\d]{3}-\d+$|\b0\d/\d|\d/0\d")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([., '])\d{3})(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}")
 
 

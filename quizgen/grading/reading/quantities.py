@@ -11,6 +11,8 @@ from quizgen.grading.reading.text import Reading, Readings, Unreadable, folded, 
 from quizgen.grading.reading.vocabulary import FACTORS, PERCENT, PERCENT_WORD, WORD, factor_in
 from quizgen.grading.reading.working import without_work
 
+MAX_LENGTH = 400  # characters, and 30 more for each entry
+
 _PLAIN = re.compile(r"-?(?:0|[1-9]\d{0,8})(?:\.(?:\d{1,2}|\d{4,9}))?")  # one reading, whatever the decimal mark
 _PLACES_REMARK = re.compile(r"[ (]+(?:rounded )?(?:to )?\d ?(?:d\.?p|s\.?f|decimals?(?: places?)?|sig figs?)\W*$")
 _LIST_AS_DATE = re.compile(r"\d\d?[, ]+\d\d?[, ]+(?:19|20)\d\d")
@@ -24,6 +26,9 @@ def read_numbers(text: str, field: NumberField, decimal: DecimalMark, question: 
         steps = 0
     else:
         refuse_spreadsheet_error(text)
+        text = re.sub("   +", "  ", text)
+        if len(text) > MAX_LENGTH + 30 * len(field.key):
+            raise Unreadable("too long for a number and its work")
         text, steps = without_work(_without_remarks(folded(text), field.unit))
         parses = _parses(text, field, decimal)
     entries, *others = parses

@@ -9,7 +9,7 @@ _RELATION = re.compile(r"[-=]+>|[=≈≃≅→⇒]+|[:~]|\b(?:is|are|equals)\b(?
 _BREAK = re.compile(r"[(\[{]|[)\]}]|;|\n(?!\s*[=≈])|(?<!\d),|,(?![-+]?[\d.])|\band\b")
 # After a value, a name and a relation start the next entry: `h1=2 h2=3`, `row 1: 4 5 row 2: 6 7`.
 _NEXT_LABEL = re.compile(r"(?<=[\d%)\]]) +(?=(?!x |times )[^\W\d]\w*+(?: [^\W\d]+)?(?: \d+)? ?[=:])")
-_COMPARISON = re.compile(r"[<>≤≥]|[!/]$")
+_COMPARISON = re.compile(r"[<>≤≥]|[-+±!/]$")
 _LABEL_NUMBER = re.compile(r"\W*([^\W\d_]+)[ _(\[]?(\d+)\W*")
 _ONLY_NUMBERS = re.compile(r"[-+]?[\d.,\s%]+")
 
@@ -21,7 +21,9 @@ def without_work(text: str) -> tuple[str, int]:
     text = _unwrapped(text)
     start = first.end() if (first := _RELATION.search(text)) else 0
     clauses = filter(str.strip, _clauses(text[:start] + _NEXT_LABEL.sub(";", text[start:])))
-    values, labels, steps = [], [], 0
+    values: list[str] = []
+    labels: list[str] = []
+    steps = 0
     for clause in clauses:
         *work, value = _RELATION.split(clause.strip())
         if work and values and not steps:
