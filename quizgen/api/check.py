@@ -119,7 +119,7 @@ def check(
 
 def _subjects(quiz: str | Path | None, registry: Registry, plugins: tuple[str, ...]) -> Iterator[_Subject]:
     if quiz is None:
-        names = [name for name in registry.names() if _draws_unaided(registry[name])]
+        names = types_that_draw(registry)
     elif Path(quiz).is_file() or str(quiz) in shipped_quizzes() or str(quiz) not in registry:
         yield _Subject(str(quiz), None, plugins)
         return
@@ -128,6 +128,11 @@ def _subjects(quiz: str | Path | None, registry: Registry, plugins: tuple[str, .
     else:
         raise QuizgenError(f"{quiz}: this type draws nothing without options. Put it in a quiz file and check that.")
     yield from (_Subject(name, difficulty, plugins) for name in names for difficulty in DIFFICULTIES)
+
+
+def types_that_draw(registry: Registry) -> list[str]:
+    """Those that make random questions with no options set."""
+    return [name for name in registry.names() if _draws_unaided(registry[name])]
 
 
 def _draws_unaided(problem: AnyProblem) -> bool:

@@ -85,7 +85,7 @@ class Inspector:
 
     def _faults_in_repeating(self, item: Item, record: Record, numbers: tuple[int, ...], seed: str) -> Iterator[str]:
         try:
-            Reworker(item, record.source(item), self.registry)
+            Reworker(item, record.source(item), self.registry).outcome(0, ())
             is_same = item in self._draw(record, tuple(n for n in numbers if n <= item.number), seed)
         except CannotRework:
             yield "solving the stored numbers again gives another key, so no credit can be carried"

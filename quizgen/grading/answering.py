@@ -55,10 +55,11 @@ def judge(field: Field, typed: str, settings: Settings, question: Callable[[], s
     if readings.doubt or (readings.possible and best(field, readings.possible, settings)[1].beats(earned)):
         return Judged(Mark("review", ZERO, "", _as_typed(text), readings.doubt or TWO_READINGS), None, readings)
     mistakes: tuple[str, ...] = ()
-    for roughly in (False, True) if earned.verdict != "rounding" else (False,):
-        for candidate in readings.meant if earned is WRONG else (reading,):
-            if not mistakes and (mistakes := mistakes_shown(field, candidate, roughly=roughly)):
-                reading = candidate
+    for candidate in readings.meant if earned is WRONG else (reading,):
+        if roughly := mistakes_shown(field, candidate, roughly=True):
+            exactly = mistakes_shown(field, candidate)
+            reading, mistakes = candidate, exactly if exactly or earned.verdict == "rounding" else roughly
+            break
     mark = Mark(earned.verdict, earned.share, mistakes[0] if mistakes else "", spelled(field, reading))
     return Judged(mark, reading, readings, mistakes)
 

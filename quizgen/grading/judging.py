@@ -1,10 +1,12 @@
 """Compares a reading with one field's key and its recorded mistakes. It knows nothing of the other fields."""
 
+from typing import Any
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from quizgen.core.exact import ONE, ZERO, Fraction, Vector
-from quizgen.core.fields import ChoiceField, Field, NumberField, WordField
+from quizgen.core.fields import ChoiceField, Field, NumberField, OpenField, WordField
 from quizgen.grading.reading import Reading
 from quizgen.grading.results import Verdict
 from quizgen.record import Scoring
@@ -56,39 +58,35 @@ def is_uniform(values: Vector) -> bool:
 
 
 def mistakes_shown(field: Field, reading: Reading, *, roughly: bool = False) -> tuple[str, ...]:
-    """The named mistakes that give this answer; `roughly`, those that give it if cut off or rounded short."""
+    mistakes = {} if isinstance(field, OpenField) else field.mistakes
+    return tuple([name for name, target in mistakes.items() if gives(field, reading, target, roughly=roughly)])
+
+
+def gives(field: Field, reading: Reading, target: tuple[Any, ...], *, roughly: bool) -> bool:
+    """Whether a method that leads to `target` explains the answer; `roughly`, even if that was cut off or added to."""
     values = reading.values
     if isinstance(field, NumberField):
-        return tuple([name for name, target in field.mistakes.items() if gives(field, reading, target, roughly)])
-    if isinstance(field, ChoiceField):
-        chosen, wrong = set(values), set(values) - set(field.right)
-        if not field.select_all:
-            return tuple([name for name, given in field.mistakes.items() if chosen <= set(given)])
-        if roughly:  # its wrong options were ticked, whatever else was
-            return tuple(
-                [name for name, given in field.mistakes.items() if set() < set(given) - set(field.right) <= wrong]
-            )
-        return tuple([name for name, given in field.mistakes.items() if chosen == set(given)])
-    if isinstance(field, WordField):
-        return tuple([name for name, words in field.mistakes.items() if values[0] in words])
-    return ()
+        return len(values) == len(target) and all(
+            _is_near(field, reading, index, aim, roughly) for index, aim in enumerate(target)
+        )
+    if isinstance(field, ChoiceField) and field.select_all:
+        wrong = set(target) - set(field.right)
+        return set(values) == set(target) or (roughly and bool(wrong) and wrong <= set(values))
+    return set(values) <= set(target)
 
 
-def gives(field: NumberField, reading: Reading, target: Vector, roughly: bool) -> bool:
-    values = reading.values
-    if not roughly or len(values) != len(target):
-        return field.matches(values, target)
-    for index, (value, aim) in enumerate(zip(values, target, strict=True)):
-        gap = abs(value - aim)
-        if gap >= 1:
-            return False
-        # Where the key is exact, a mistake's value need not be; but a whole number near it is just another number.
-        asked = replace(field, places=3) if field.places is None and value.denominator > 1 else field
-        if gap > field.slack(index, aim) and not _is_rough(asked, reading, index, aim):
-            return False
-    return True
+def _is_near(field: NumberField, reading: Reading, index: int, aim: Fraction, roughly: bool) -> bool:
+    value = reading.values[index]
+    gap = abs(value - aim)
+    if gap <= field.slack(index, aim):
+        return True
+    if not roughly or gap >= reading.reach[index]:
+        return False
+    # Where the key is exact, a mistake's value need not be. But a whole number near it is only another number.
+    asked = replace(field, places=3) if field.places is None and value.denominator > 1 else field
+    return asked.is_rough(value, aim)
 
 
 def _is_rough(field: NumberField, reading: Reading, index: int, target: Fraction) -> bool:
     value = reading.values[index]
-    return index not in reading.one_digit and abs(value - target) < 1 and field.is_rough(value, target)
+    return abs(value - target) < reading.reach[index] and field.is_rough(value, target)

@@ -16,11 +16,11 @@ from quizgen.grading.carrying import carry
 from quizgen.grading.reading import Readings, Unreadable, tidy
 from quizgen.grading.reading.text import folded
 from quizgen.grading.results import Mark
-from quizgen.grading.reworking import CannotRework, Reworker
+from quizgen.grading.reworking import Reworker
 from quizgen.record import Item, Record, Settings
 from quizgen.registry import Registry
 
-MAX_QUESTIONS = 2000  # whose answers and solver runs are remembered
+MAX_QUESTIONS = 5000  # whose answers and solver runs are remembered
 MAX_ANSWERS = 100_000
 
 
@@ -52,12 +52,13 @@ class Marker:
 
 class _Question:
     def __init__(self, item: Item, record: Record, registry: Registry) -> None:
-        self._item, self._record, self._registry = item, record, registry
+        self._item, self._settings = item, record.settings
+        self._reworker = Reworker(item, record.source(item), registry)
         self._judged: dict[tuple[int, str], Judged] = {}
         self.marks: dict[tuple[str, ...], tuple[Mark, ...]] = {}
 
     def mark(self, texts: tuple[str, ...]) -> tuple[Mark, ...]:
-        fields, settings = self._item.fields, self._record.settings
+        fields, settings = self._item.fields, self._settings
         judged = []
         for index, (field, text) in enumerate(zip(fields, texts, strict=True)):
             if (answer := self._judged.get((index, text))) is None:
@@ -72,18 +73,6 @@ class _Question:
         markup = re.sub(r'<[^<>]*?\b(?:alt|aria-label)="([^"]*)"[^<>]*>', r" \1 ", markup)
         lines = html.unescape(re.sub(r"<[^<>]*>", " ", markup)).split()
         return folded(" ".join(tidy(word[:100]) for word in lines))
-
-    def _reworker(self) -> Reworker:
-        if isinstance(found := self._reworker_or_cause, str):
-            raise CannotRework(found)
-        return found
-
-    @cached_property
-    def _reworker_or_cause(self) -> Reworker | str:
-        try:
-            return Reworker(self._item, self._record.source(self._item), self._registry)
-        except CannotRework as cause:
-            return str(cause)
 
 
 def with_key(field: Field, typed: str, decimal: DecimalMark) -> Field:

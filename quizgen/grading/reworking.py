@@ -1,112 +1,138 @@
 """Works an issued question again with a student's own answers, by today's solver."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Collection
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from quizgen.core.exact import Fraction, Vector, shaped
+from quizgen.core.exact import HALF, Vector, shaped
 from quizgen.core.fields import ChoiceField, Field, NumberField
 from quizgen.core.schema import from_json, plain
-from quizgen.core.solver import keyed_fields, outcome
+from quizgen.core.solver import Task, keyed_fields, outcome
 from quizgen.core.work import Run
 from quizgen.record import Item, Source
 from quizgen.registry import Registry
 
 Answers = tuple[tuple[int, Vector], ...]  # by the field's index: its entries, or the index of its option
 
-MAX_RUNS = 64  # kept for each question
+MAX_REMEMBERED = 64  # outcomes, for each question
+ARITHMETIC_FAILS = "the arithmetic fails with that answer"
 
 
 class CannotRework(Exception):
     """Whether an answer follows from earlier ones cannot be known. The message says why."""
 
 
-class Reworker:
-    def __init__(self, item: Item, source: Source, registry: Registry) -> None:
-        if source.type not in registry:
-            raise CannotRework(f"the type '{source.type}' is not loaded (give its file with --plugin)")
-        self._fields = item.fields
-        self._runs: dict[tuple[Answers, str | None], Run] = {}
-        self._keyed: dict[tuple[Answers, str | None], dict[str, Field]] = {}
-        try:
-            problem = registry[source.type]
-            self._task, self._given = source.task(problem), from_json(item.given, problem.given_type)
-            self._true = self._task.run(self._given)
-            # The steps, not the fields, show what was issued: a ruling may have replaced a field's key.
-            issued = from_json(item.steps, dict[str, Any])
-            parts = [field.part for field in item.fields if isinstance(field, NumberField | ChoiceField)]
-            is_same = all(plain(self._true.steps[part]) == issued[part] for part in parts)
-        except Exception:  # a plugin can raise anything
-            is_same = False
-        if not is_same:
-            raise CannotRework(f"the type '{source.type}' no longer gives the key that was issued")
-        self.mistakes = tuple(self._true.named)
+class _Solved(NamedTuple):
+    task: Task
+    given: Any
+    run: Run
 
-    def is_replaced(self, index: int) -> bool:
-        """Whether the instructor has replaced this field's key, so that the solver's way to it is in question."""
-        field, solved = self._fields[index], self.outcome(index, ())
-        return bool(solved != field.key if isinstance(field, NumberField) else not set(solved) <= set(outcome(field)))
+
+class _UpTo(dict[str, Any]):
+    """Answers for a run that need go no further than the part `last`."""
+
+    last = ""
+
+    def get(self, part: str, default: Any = None) -> Any:
+        if part == self.last:
+            raise ArithmeticError  # `Task.attempt` keeps the parts recorded so far
+        return dict.get(self, part, default)
+
+
+class Reworker:
+    """The solver is not loaded until an outcome is asked for."""
+
+    def __init__(self, item: Item, source: Source, registry: Registry) -> None:
+        self._item, self._fields, self._source, self._registry = item, item.fields, source, registry
+        self._outcomes: dict[tuple[int, Answers, str | None], Any] = {}
+
+    @cached_property
+    def replaced(self) -> frozenset[int]:
+        """The fields whose keys a ruling has replaced. The recorded steps still show what was issued."""
+        return frozenset(
+            index
+            for index, field in enumerate(self._fields)
+            if (
+                isinstance(field, NumberField) and plain(shaped(field.key, field.shape)) != self._issued.get(field.part)
+            )
+            or (
+                isinstance(field, ChoiceField)
+                and not field.calculated
+                and not field.accepts(self._issued.get(field.part, ()))
+            )
+        )
+
+    @cached_property
+    def keys(self) -> list[Any]:
+        """Each field's outcome when nothing goes wrong."""
+        return [outcome(self._solved.run.parts.get(field.part)) for field in self._fields]
+
+    @property
+    def mistakes(self) -> Collection[str]:
+        return self._solved.run.named
 
     def outcome(self, index: int, answers: Answers, mistake: str | None = None) -> Any:
         """The field's entries or right options, or None where the arithmetic fails before it."""
-        field = self._fields[index]
-        part = self._run(answers, mistake).parts.get(field.part)
-        return outcome(_as_printed(part, field) if isinstance(part, ChoiceField) else part)
+        key = index, answers, mistake
+        if key not in self._outcomes:
+            if len(self._outcomes) >= MAX_REMEMBERED:
+                self._outcomes.clear()
+            self._outcomes[key] = outcome(self._run(index, answers, mistake).parts.get(self._fields[index].part))
+        return self._outcomes[key]
 
-    def field(self, index: int, answers: Answers, mistake: str | None = None) -> Field | None:
+    def field(self, index: int, answers: Answers, mistake: str | None = None) -> Field:
         """The field as it would be keyed if `answers` were right."""
-        run, recorded = self._run(answers, mistake), self._fields[index]
-        if (keyed := self._keyed.get((answers, mistake))) is None:
-            try:
-                keyed = self._keyed[answers, mistake] = keyed_fields(self._task, self._given, run)
-            except Exception:
-                return None
-        field = keyed.get(recorded.part)
-        if isinstance(field, ChoiceField):
-            return _as_printed(field, recorded)
-        if isinstance(field, NumberField) and isinstance(recorded, NumberField):
-            return _as_asked(field, recorded)
-        return None
+        asked, (task, given, _) = self._fields[index], self._solved
+        try:
+            field = keyed_fields(task, given, self._run(index, answers, mistake))[asked.part]
+        except Exception:
+            raise CannotRework(ARITHMETIC_FAILS) from None
+        if isinstance(field, NumberField) and isinstance(asked, NumberField):
+            return _as_asked(field, asked)
+        return field
 
-    def _run(self, answers: Answers, mistake: str | None) -> Run:
-        if (run := self._runs.get((answers, mistake))) is None:
-            if len(self._runs) >= MAX_RUNS:
-                self._runs.clear()
-                self._keyed.clear()
-            try:
-                run = self._task.attempt(self._given, answers=self._by_part(answers), mistake=mistake)
-            except Exception:
-                run = Run()
-            self._runs[answers, mistake] = run
-        return run
+    @cached_property
+    def _issued(self) -> dict[str, Any]:
+        return from_json(self._item.steps, dict[str, Any])
 
-    def _by_part(self, answers: Answers) -> Mapping[str, Any]:
-        by_part: dict[str, Any] = {}
+    @property
+    def _solved(self) -> _Solved:
+        if self._source.type not in self._registry:
+            raise CannotRework(f"the type '{self._source.type}' is not loaded (give its file with --plugin)")
+        if self._solved_as_issued is None:
+            raise CannotRework(f"the type '{self._source.type}' no longer gives the key that was issued")
+        return self._solved_as_issued
+
+    @cached_property
+    def _solved_as_issued(self) -> _Solved | None:
+        parts = [field.part for field in self._fields if isinstance(field, NumberField | ChoiceField)]
+        try:
+            problem = self._registry[self._source.type]
+            task, given = self._source.task(problem), from_json(self._item.given, problem.given_type)
+            run = task.run(given)
+            is_same = all(plain(run.steps[part]) == self._issued[part] for part in parts)
+        except Exception:  # a plugin can raise anything
+            return None
+        return _Solved(task, given, run) if is_same else None
+
+    def _run(self, last: int, answers: Answers, mistake: str | None) -> Run:
+        (task, given, _), by_part = self._solved, _UpTo()
+        by_part.last = self._fields[last].part
         for index, values in answers:
             field = self._fields[index]
-            if isinstance(field, NumberField):
-                by_part[field.part] = shaped(values, field.shape)
-            elif isinstance(field, ChoiceField):
-                by_part[field.part] = _same_options(values, field, self._true.parts[field.part])[0]
-        return by_part
-
-
-def _as_printed(solved: ChoiceField, printed: Any) -> ChoiceField:
-    return replace(solved, right=_same_options(solved.right, solved, printed))
-
-
-def _same_options(indices: tuple[Any, ...], field: ChoiceField, other: Any) -> tuple[int, ...]:
-    """Options may have been shuffled for printing."""
-    if sorted(field.options) != sorted(other.options):
-        return indices
-    return tuple([other.options.index(field.options[index]) for index in indices])
+            by_part[field.part] = shaped(values, field.shape) if isinstance(field, NumberField) else values[0]
+        try:
+            return task.attempt(given, answers=by_part, mistake=mistake)
+        except Exception:
+            return Run()
 
 
 def _as_asked(field: NumberField, asked: NumberField) -> NumberField:
     """The student rounds as the worksheet said, even if these numbers happen to come out exactly."""
-    if asked.places is None or field.places is not None:
+    if asked.value_places is None or field.places is not None:
         return field
-    half = Fraction(1, 2 * 10 ** (asked.value_places or 0))
+    half = HALF / 10**asked.value_places
     low, high = (tuple([entry + margin for entry in field.key]) for margin in (-half, half))
     return replace(field, places=asked.places, low=low, high=high)

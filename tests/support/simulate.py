@@ -223,7 +223,7 @@ class _Sitting:
         if fits(value, 2):
             forms += [
                 plain.replace(".", ","),
-                f"{value.numerator}/{value.denominator}" if value == values[0] else plain,
+                f"{value.numerator}/{value.denominator}" if values == field.key == (value,) else plain,
             ]
         return random.choice(forms)
 

@@ -113,19 +113,24 @@ class _Options:
         slips = [index for index, words in enumerate(self._words) if is_slip(typed, words)]
         if slips:
             return [index for index in _only(slips) if not is_another_term(typed, self._words[index], self._question)]
-        if any(map(str.isdecimal, text)) and (value := self._value(text)):
-            return _only([index for index, option in enumerate(self._texts) if self._value(option, value[1]) == value])
+        if any(map(str.isdecimal, text)) and (value := self._value(text)) is not None:
+            nouns = {word for word in typed if word.isalpha()}
+            return _only(
+                [
+                    index
+                    for index, option in enumerate(self._texts)
+                    if nouns <= set(self._words[index])
+                    and value in (self._value(option), self._value(option.removesuffix("%")))
+                ]
+            )
         holders = [index for index, words in enumerate(self._words) if _holds(words, typed)]
         return [index for index in _only(holders) if _is_short_for(typed, self._words[index])]
 
-    def _value(self, text: str, nouns: tuple[str, ...] | None = None) -> tuple[Reading, tuple[str, ...]] | None:
-        """The number and the words beside it. An answer with no words matches an option that has some."""
-        words = tuple(word for word in tokens(text) if word.isalpha())
+    def _value(self, text: str) -> tuple[Fraction, ...] | None:
         try:
-            values = read_numbers(text, _ANY_NUMBER, self._decimal).meant[0].values
+            return read_numbers(text, _ANY_NUMBER, self._decimal).meant[0].values
         except Unreadable:
             return None
-        return Reading(values), () if nouns == () else words
 
 
 def _only(indices: list[int]) -> list[int]:

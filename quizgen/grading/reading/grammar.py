@@ -9,14 +9,14 @@ A comma or a space between digits may join them or part them. A `Style` settles 
 
 import re
 from collections.abc import Container
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from quizgen.core.exact import MAX_DIGITS, Fraction
 from quizgen.grading.reading.text import Unreadable
-from quizgen.grading.reading.vocabulary import FACTORS, WORD, changes_meaning
+from quizgen.grading.reading.vocabulary import FACTORS, changing_word
 
 
 class Style(NamedTuple):
@@ -28,7 +28,7 @@ class Style(NamedTuple):
 class Entry(Struct, frozen=True, gc=False):
     value: Fraction
     factor: Fraction | None  # from %, k, million
-    digits: int  # significant, as typed; none for a fraction
+    places: int | None  # as typed; None for a fraction, or fewer than two significant digits
     fraction: str  # "37/45"
     money: bool
     nouns: str
@@ -38,8 +38,9 @@ _CURRENCY = r"(?:[a-z]{0,2}[$£¤¥\u20a0-\u20bf฿៛]|usd|eur|gbp|chf|inr|cad|
 _ABOUT = r"(?:about|around|roughly|approx(?:imately|\.)?|ca\.)"
 _SIGN = r"(?:[-+]|minus|negative|plus|positive)"
 _FACTOR = "|".join(sorted(FACTORS, key=len, reverse=True))
+_NOT_A_NOUN = r"(?!(?:and|minus|negative)\b|times +-?\d)"
 # Letters with their vowel signs, which \w leaves out; then a power, as in m^2.
-_NOUN = r"(?!(?:and|minus|negative)\b)(?:°|[^\W\d_])(?:[^\W\d_]|[\u0900-\u0dff\u0e31-\u0e4e'])*+(?:\^[23](?!\d))?"
+_NOUN = rf"{_NOT_A_NOUN}(?:°|[^\W\d_])(?:[^\W\d_]|[\u0900-\u0dff\u0e31-\u0e4e'])*+(?:\^[23](?!\d))?"
 _OPEN, _CLOSE = r"[\s(\[{\"']*+", r"[\s)\]}\"'.,;?]*+"
 _GAP = re.compile(r"(?:[\s,;|&()\[\]{}\"']|\band\b)++")
 _START, _END = re.compile(_OPEN), re.compile(_CLOSE + r"\Z")
@@ -89,7 +90,7 @@ def _is_arithmetic(gap: str, following: str) -> bool:
 def _why_not(text: str, has_number: bool) -> str:
     if _DATE.search(text):
         return "a spreadsheet may have made a date of it"
-    if re.search(r"[\d)] *[-+*×x÷/^·] *[-(\d]|√|sqrt", text):
+    if re.search(r"[\d)] *(?:[-+*×x÷/^·]|times) *[-(\d]|√|sqrt", text):
         return "unfinished arithmetic"
     return "more than a number" if has_number else "not read as a number"
 
@@ -98,24 +99,23 @@ def _entry(match: re.Match[str], style: Style, unit: Container[str]) -> Entry:
     if match.end() - match.start() > 3 * MAX_DIGITS:
         raise Unreadable("too many digits")
     if match["numeral"]:
-        value, digits = _numeral(match["numeral"].removesuffix("."), style.mark)
+        value, places = read_numeral(match["numeral"].removesuffix("."), style.mark)
         if match["power"]:
             if abs(power := int(match["power"])) > MAX_DIGITS:
                 raise Unreadable(f"a power of ten beyond {MAX_DIGITS}")
-            value *= Fraction(10) ** power
+            value, places = value * Fraction(10) ** power, places and max(places - power, 0)
     else:
-        value, digits = _fraction(match.groupdict().get("whole"), match["top"], match["bottom"]), 0
+        value, places = _fraction(match.groupdict().get("whole"), match["top"], match["bottom"]), None
     if match["sign"] and match["late_sign"]:
         raise Unreadable("two signs")
     if match["late_sign"] or match["sign"] in ("-", "minus", "negative"):
         value = -value
     nouns = match["nouns"].strip()
-    for word in WORD.findall(re.sub("°[cfk]", "", nouns)) if nouns else ():
-        if changes_meaning(word, unit):
-            raise Unreadable(f"'{word}' may change the meaning")
+    if nouns and (word := changing_word(nouns, unit)):
+        raise Unreadable(f"'{word}' may change the meaning")
     fraction = f"{match['top']}/{match['bottom']}" if match["top"] else ""
     return Entry(
-        value, FACTORS.get(match["factor"]), digits, fraction, bool(match["money"] or match["late_money"]), nouns
+        value, FACTORS.get(match["factor"]), places, fraction, bool(match["money"] or match["late_money"]), nouns
     )
 
 
@@ -129,11 +129,12 @@ def _fraction(whole: str | None, top: str, bottom: str) -> Fraction:
     return int(whole or 0) + Fraction(int(top), int(bottom))
 
 
-def _numeral(text: str, preferred: str) -> tuple[Fraction, int]:
-    """The value, and its significant digits. The other decimal mark serves where the preferred one cannot."""
+@lru_cache(maxsize=16384)
+def read_numeral(text: str, preferred: str) -> tuple[Fraction, int | None]:
+    """The value and its places. The other decimal mark serves where the preferred one cannot."""
     for mark in (preferred, "." if preferred == "," else ","):
         whole, _, decimals = text.partition(mark)
         if (not decimals or decimals.isdecimal()) and (not whole or whole.isdecimal() or _GROUPED.fullmatch(whole)):
             digits = re.sub(r"\D", "", whole) + decimals
-            return Fraction(int(digits), 10 ** len(decimals)), len(digits.lstrip("0"))
+            return Fraction(int(digits), 10 ** len(decimals)), len(decimals) if len(digits.lstrip("0")) > 1 else None
     raise Unreadable(_why_not(text, True))

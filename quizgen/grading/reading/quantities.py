@@ -4,17 +4,19 @@ import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from quizgen.core.exact import ONE, Fraction
+from quizgen.core.exact import ONE, ZERO, Fraction
 from quizgen.core.fields import DecimalMark, NumberField
-from quizgen.grading.reading.grammar import Entry, Style, parse
+from quizgen.grading.reading.grammar import Entry, Style, parse, read_numeral
 from quizgen.grading.reading.text import Reading, Readings, Unreadable, folded, refuse_spreadsheet_error, tidy
 from quizgen.grading.reading.vocabulary import FACTORS, PERCENT, PERCENT_WORD, WORD, factor_in
-from quizgen.grading.reading.working import without_work
+from quizgen.grading.reading.working import Bare, without_work
 
 MAX_LENGTH = 400  # characters, and 30 more for each entry
 
 _PLAIN = re.compile(r"-?(?:0|[1-9]\d{0,8})(?:\.(?:\d{1,2}|\d{4,9}))?")  # one reading, whatever the decimal mark
-_PLACES_REMARK = re.compile(r"[ (]+(?:rounded )?(?:to )?\d ?(?:d\.?p|s\.?f|decimals?(?: places?)?|sig figs?)\W*$")
+_REMARK = re.compile(
+    r"[ (]+(?:(?:rounded )?(?:to )?\d ?(?:d\.?p|s\.?f|decimals?(?: places?)?|sig figs?)|i think|i guess)\W*$"
+)
 _LIST_AS_DATE = re.compile(r"\d\d?[, ]+\d\d?[, ]+(?:19|20)\d\d")
 
 
@@ -22,32 +24,36 @@ def read_numbers(text: str, field: NumberField, decimal: DecimalMark, question: 
     """`text` is tidy. `question` gives the wording that the student saw, on the few occasions that it matters."""
     plain = text.split(", ")
     if len(plain) == len(field.key) and all(map(_PLAIN.fullmatch, plain)):
-        parses = [[_plain_entry(numeral) for numeral in plain]]
-        steps = 0
+        bare, parses = Bare(text), [[_plain_entry(numeral) for numeral in plain]]
     else:
         refuse_spreadsheet_error(text)
         text = re.sub("   +", "  ", text)
         if len(text) > MAX_LENGTH + 30 * len(field.key):
             raise Unreadable("too long for a number and its work")
-        text, steps = without_work(_without_remarks(folded(text), field.unit))
-        parses = _parses(text, field, decimal)
+        bare = without_work(_without_remarks(text, field.unit))
+        parses = _parses(bare.text, field, decimal)
     entries, *others = parses
     for entry in entries:
         if entry.fraction and _is_copied(entry.fraction, question()):
             raise Unreadable("the fraction is copied from the question")
     meant = _scaled(entries, field)
     possible = [reading for other in others for reading in _scaled(other, field)]
-    return Readings(meant, (*possible, *_rescaled(entries, field, question)), _doubt(text, meant[0], field, steps))
+    return Readings(meant, (*possible, *_rescaled(entries, field, question)), _doubt(text, bare, meant[0], field))
 
 
 @lru_cache(maxsize=16384)
 def _plain_entry(numeral: str) -> Entry:
-    return Entry(Fraction(numeral), None, len(numeral.replace(".", "").lstrip("-0")), "", False, "")
+    value, places = read_numeral(numeral.removeprefix("-"), ".")
+    return Entry(-value if numeral[0] == "-" else value, None, places, "", False, "")
 
 
 def _without_remarks(text: str, unit: str) -> str:
-    """Without "(2 d.p.)", or the field's own unit, whatever words that has."""
-    text = _PLACES_REMARK.sub("", text)
+    """In lower case, without "(2 d.p.)" or the field's own unit, whatever words that has."""
+    if unit.lower() != "m":
+        text = re.sub(r"(?<=\d)M\b(?!/)", " million", text)
+    text = _REMARK.sub("", folded(text))
+    if text[0:1] + text[-1:] == "<>":
+        text = text[1:-1]
     if unit and (echo := _unit(unit)[0]):
         text = re.sub(rf"(?<=\d) *{re.escape(echo)}(?=\W*$|[,;] )", "", text)
     return PERCENT_WORD.sub("%", text)
@@ -118,11 +124,13 @@ def _scaled(entries: list[Entry], field: NumberField) -> tuple[Reading, ...]:
 
 
 def _reading(entries: list[Entry], unstated: Fraction, stored: Fraction) -> Reading:
-    values = []
+    values, reach = [], []
     for entry in entries:
         factor = entry.factor or (FACTORS["million"] if _is_millions(entry, stored) else unstated)
-        values.append(entry.value if factor is stored else entry.value * factor / stored)
-    return Reading(tuple(values), tuple([index for index, entry in enumerate(entries) if entry.digits < 2]))
+        scale = ONE if factor is stored else factor / stored
+        values.append(entry.value if scale is ONE else entry.value * scale)
+        reach.append(scale / 10**entry.places if entry.places else ZERO if entry.places is None else ONE)
+    return Reading(tuple(values), tuple(reach))
 
 
 def _is_millions(entry: Entry, stored: Fraction) -> bool:
@@ -145,18 +153,21 @@ def _is_copied(fraction: str, question: str) -> bool:
     return bool(re.search(written, question))
 
 
-def _doubt(text: str, reading: Reading, field: NumberField, steps: int) -> str:
+def _doubt(typed: str, bare: Bare, reading: Reading, field: NumberField) -> str:
     """Signs that an answer which reads as wrong was not meant that way."""
+    text = bare.text
     if text.endswith(".."):
         return "the digits trail off"
+    if re.search(r":-|^- .*\n- ", typed):
+        return "a dash may or may not be a minus sign"
     if len(field.key) == 1:
         return ""
     if len(reading.values) != len(field.key):
-        if steps > 1:
-            return "the work cannot be told from the answer"
+        if bare.steps > 1 or reading.values[::2] == tuple(range(1, len(field.key) + 1)):
+            return "the work or the numbering cannot be told from the answer"
         if re.sub(r"[^\d-]", "", text) == re.sub(r"[^\d-]", "", field.key_text()):
             return "the right digits, but not parted as the key is"
-    elif steps > 1 and field.accepts(_in_key_order(reading, field)):
+    elif bare.has_names and field.accepts(_in_key_order(reading, field)):
         return "the labels may give another order"
     elif _LIST_AS_DATE.fullmatch(text) and abs(field.key[-1]) < 100:
         return "a spreadsheet may have made a date of it"

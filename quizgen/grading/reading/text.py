@@ -7,6 +7,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from quizgen.core.exact import Fraction
+
 MAX_LENGTH = 5000
 
 
@@ -18,7 +20,9 @@ class Reading(Struct, frozen=True, gc=False):
     """One way to take an answer."""
 
     values: tuple[Any, ...]  # numbers in the key's scale, the indices of options, or one word
-    one_digit: tuple[int, ...] = ()  # the entries typed with fewer than two significant digits
+    # How far each number could be from one that it is short for: 0.1 for 16.9, but 0.01 for 16.90, and 0 for a
+    # fraction or a single significant digit.
+    reach: tuple[Fraction, ...] = ()
 
 
 class Readings(Struct, frozen=True, gc=False):

@@ -1,7 +1,6 @@
 """The words that matter beside a number. Any other word, in any language, is taken for a unit or a noun."""
 
 import re
-import unicodedata
 from collections.abc import Container
 from functools import lru_cache
 
@@ -28,16 +27,16 @@ PERCENT_WORD = re.compile(
 
 # These deny or hedge an answer wherever they stand, even in the work before it.
 HEDGES = _words(
-    "not never neither nor isn't isnt wasn't can't cannot don't dont doesn't or either except unless than between "
+    "not never neither nor isn't isnt wasn't can't cannot don't dont doesn't or either except unless than but between "
     "non pas ou nicht kein keine oder nao niet nie lub veya degil atau bukan не или نه"
 )
 _BOUNDS = _words(
     "no less more fewer least most over under above below up down higher lower greater smaller bigger almost nearly "
-    "max maximum minimum onwards upwards wrong off mas mais moins mehr weniger piu больше меньше"
+    "max maximum minimum onwards upwards wrong off too mas mais moins mehr weniger piu больше меньше"
 )
 _OPERATIONS = _words(
     "plus minus negative neg squared cubed sqrt root power factorial twice double doubled halved divided multiplied "
-    "point dot comma recurring repeating pi log ln exp inverse reciprocal "
+    "point dot comma recurring repeating itself pi log ln exp inverse reciprocal "
     "menos meno negativo negatif negativ cuadrado quadrado quadrato carre quadrat hoch cubo raiz racine wurzel "
     "virgule coma komma минус плюс квадрате кубе"
 )
@@ -54,10 +53,11 @@ _MONTHS = _words(
     "october november december ene abr ago dic janv fev fevr mars avr mai juin juil aout mrz okt dez am pm"
 )
 _CHANGING = HEDGES | _BOUNDS | _OPERATIONS | _AMOUNTS | _MONTHS | FACTORS.keys()
+_POWERS_IF_LAST = _words("sq square cube")  # but 16 square feet is 16
 _OFTEN_MISSPELT = ("thousand", "million", "billion", "hundred", "percent", "squared", "negative")
 _NEAR_BUT_HARMLESS = _words("square squares negatives")
 _CHANGING_CHARACTERS = re.compile("[十百千万萬億亿兆半倍割成负負不非或乘月만천백억]|以[上下]|平方$")
-_ONE_LETTER_UNITS = _words("a g h m s")  # the article, and units; any other may be algebra or a mistyped digit
+_SYMBOLS = re.compile("[beijnoxyzα-λν-ψ]")  # more likely algebra, a mistyped digit or "or" than a unit
 WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
 
 # Terms of the course that are one slip from another term or from an everyday word.
@@ -72,9 +72,12 @@ TERMS = _words(
 )
 
 
-def changes_meaning(word: str, unit: Container[str]) -> bool:
-    """Whether a word after a number may be more than its unit or noun."""
-    return word not in unit and _is_changing(word)
+def changing_word(nouns: str, unit: Container[str]) -> str | None:
+    """A word among those after a number that may be more than its unit or noun."""
+    words = WORD.findall(nouns)
+    if words and words[-1] in _POWERS_IF_LAST and words[-1] not in unit:
+        return str(words[-1])
+    return next((word for word in words if word not in unit and _is_changing(word)), None)
 
 
 @lru_cache(maxsize=4096)
@@ -82,7 +85,7 @@ def _is_changing(word: str) -> bool:
     if word in _CHANGING or _CHANGING_CHARACTERS.search(word):
         return True
     if len(word) == 1:
-        return word not in _ONE_LETTER_UNITS and unicodedata.category(word) != "Lo"
+        return bool(_SYMBOLS.match(word))
     return word not in _NEAR_BUT_HARMLESS and any(OSA.distance(word, known) == 1 for known in _OFTEN_MISSPELT)
 
 

@@ -12,6 +12,7 @@ from quizgen.grading.reading.vocabulary import TERMS
 SLIP_FROM = 6  # letters
 
 _TOKEN = re.compile(r"(?<![\w)])-(?=\.?\d)|\d*\.\d+|\d+|(?:[^\W\d_]|[\u0900-\u0e4e])+|(?<=[\d ])-(?=[\d ])|!=|[^\w\s]")
+_HYPHEN = re.compile(r"(?<=[^\W\d]{2})-(?=\w)|(?<=\w)-(?=[^\W\d]{2})")  # but x-y is a subtraction
 _PUNCTUATION = frozenset(".,;:!?'\"()[]{}")
 _OPENING = re.compile(
     r"^(?:(?:the |my )?answer(?: is |\s*[:=]\s*)|it'?s |it is )?(?:(?:an?|the) (?=[^\W\d]{2}))?", re.IGNORECASE
@@ -20,8 +21,7 @@ _OPENING = re.compile(
 
 def tokens(text: str) -> tuple[str, ...]:
     """The words, numbers and signs of a tidy text, without punctuation or the hyphens between words."""
-    spaced = re.sub(r"(?<=[^\W\d])-(?=\w)|(?<=\d)-(?=[^\W\d])", " ", folded(text))
-    spaced = re.sub(r"(?<=[^\W\d])'|[\^_](?=\d)(?<=_)", "", spaced)
+    spaced = re.sub(r"(?<=[^\W\d])'|_(?=\d)", "", _HYPHEN.sub(" ", folded(text)))
     return tuple([token for token in _TOKEN.findall(spaced) if token not in _PUNCTUATION])
 
 

@@ -1,23 +1,29 @@
 """Takes labels and work off a numeric answer: `x1 = 2, x2 = 1 + 2 = 3` leaves `2; 3`."""
 
 import re
+from typing import NamedTuple
 
 from quizgen.grading.reading.text import Unreadable
 from quizgen.grading.reading.vocabulary import has_hedge
 
-_RELATION = re.compile(r"[-=]+>|[=≈≃≅→⇒]+|[:~]|\b(?:is|are|equals)\b(?!\D*$)|^it'?s\b|^\(?(?!x)[a-z]\)(?=\s)")
+_RELATION = re.compile(r"[-=]+>|[=≈≃≅→⇒]+|:-(?= )|[:~]|\b(?:is|are|equals)\b(?!\D*$)|^it'?s\b|^\(?(?!x)[a-z]\)(?=\s)")
 _BREAK = re.compile(r"[(\[{]|[)\]}]|;|\n(?!\s*[=≈])|(?<!\d),|,(?![-+]?[\d.])|\band\b")
 # After a value, a name and a relation start the next entry: `h1=2 h2=3`, `row 1: 4 5 row 2: 6 7`.
 _NEXT_LABEL = re.compile(r"(?<=[\d%)\]]) +(?=(?!x |times )[^\W\d]\w*+(?: [^\W\d]+)?(?: \d+)? ?[=:])")
-_COMPARISON = re.compile(r"[<>≤≥]|[-+±!/]$")
+_COMPARISON = re.compile(r"[<>≤≥]|[-+±!/]$|\bat (?:least|most)\b")
 _LABEL_NUMBER = re.compile(r"\W*([^\W\d_]+)[ _(\[]?(\d+)\W*")
 _ONLY_NUMBERS = re.compile(r"[-+]?[\d.,\s%]+")
 
 
-def without_work(text: str) -> tuple[str, int]:
-    """The values alone, and how many labels or steps were taken off."""
+class Bare(NamedTuple):
+    text: str  # the values alone
+    steps: int = 0  # labels and steps of work that were taken off
+    has_names: bool = False  # the entries were labelled, and not by numbers that show their order
+
+
+def without_work(text: str) -> Bare:
     if not _RELATION.search(text):
-        return text, 0
+        return Bare(text)
     text = _unwrapped(text)
     start = first.end() if (first := _RELATION.search(text)) else 0
     clauses = filter(str.strip, _clauses(text[:start] + _NEXT_LABEL.sub(";", text[start:])))
@@ -33,22 +39,24 @@ def without_work(text: str) -> tuple[str, int]:
         labels += work[:1]
         steps += len(work)
         values.append(value.strip())
-    _check_order(labels)
-    return "; ".join(filter(None, values)), steps
+    return Bare("; ".join(filter(None, values)), steps, len(labels) > 1 and not _are_numbered(labels))
 
 
 def _check_step(step: str, relation: str) -> None:
-    if has_hedge(step) or _COMPARISON.search(re.sub(r"\(.*\)", "", step)):
+    if has_hedge(step) or _COMPARISON.search(re.sub(r"\(.*\)", "()", step)):
         raise Unreadable("words or signs that may change the meaning")
-    if relation in ":~" and _ONLY_NUMBERS.fullmatch(step):
+    if relation[0] in ":~" and _ONLY_NUMBERS.fullmatch(step):
         raise Unreadable("a range, a ratio or a time")
 
 
-def _check_order(labels: list[str]) -> None:
+def _are_numbered(labels: list[str]) -> bool:
     numbered = [match for label in labels if (match := _LABEL_NUMBER.fullmatch(label))]
-    numbers = [int(match[2][:9]) for match in numbered]
-    if len({match[1] for match in numbered}) == 1 and numbers != sorted(set(numbers)):
+    if len(numbered) < len(labels) or len({match[1] for match in numbered}) > 1:
+        return False
+    numbers = [int(match[2]) for match in numbered]
+    if numbers != sorted(set(numbers)):
         raise Unreadable("the labels are not in order")
+    return True
 
 
 def _clauses(text: str) -> list[str]:

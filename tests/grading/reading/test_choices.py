@@ -34,6 +34,8 @@ ALL = choice_field(["red, green and blue", "red", "size; weight", "green", "dept
         (VALUE, "wrong", "2 ¦ 2.0 ¦ 2.5 ¦ 2,5"),
         (VALUE, "review", "7 ¦ B) 2"),
         (HALF, "correct", ".5 ¦ 0,5 ¦ 1/2 ¦ 0.50"),
+        (choice_field(["x - y", "xy"], 0), "correct", "x-y ¦ x − y"),
+        (choice_field(["82%", "18%"], 0), "correct", "82 ¦ 0.82 ¦ 82.0 %"),
         (SHAPE, "review", "linear ¦ symmetric ¦ type II error"),
         (ALL, "correct", "A, C, E ¦ e;a;c ¦ ACE ¦ a c e ¦ A, C and E ¦ A) C) E) ¦ [A, C, E] ¦ A/C/E ¦ a & c & e"),
         (ALL, "correct", "red, green and blue;size; weight;depth ¦ red, green and blue, size; weight, depth"),

@@ -70,6 +70,9 @@ def test_the_table_of_typed_answers(row):
         ("16", "review", "16, 0 ¦ 16 16 ¦ 15-16 ¦ 15~16 ¦ 1:16 ¦ 16 (or 0) ¦ 16 = 15+1 ¦ 16 = ¦ 4(4) ¦ 4x4 ¦ 8/0.5"),
         ("16", "review", "16-Jan ¦ Jan-16 ¦ 16 Jan ¦ 16. Mai ¦ 2027-01-16 ¦ 16.1.2027 ¦ 16/01 ¦ 16:00:00 ¦ 1月16日"),
         ("16", "review", "#VALUE! ¦ #N/A ¦ ##### ¦ 1e101 ¦ 1e999999999 ¦ inf ¦ 0x10 ¦ 1O ¦ - ¦ ? ¦ __import__('os')"),
+        ("16", "correct", "1-(-15)=16 ¦ Ans:- 16 ¦ 16 L ¦ 16 р. ¦ 16 sq ft ¦ 16, I think"),
+        ("16", "review", "Ans:-16 ¦ 16 square ¦ 16 times itself ¦ at least: 16 ¦ anything but: 16 ¦ -~16"),
+        ("16", "wrong", "16M"),
         ("16", "blank", "\u200b ¦ \u00a0\n ¦ '"),
         ("-2.5", "correct", "–2.5 ¦ —2,5 ¦ －２．５ ¦ -$2.50 ¦ $-2.50 ¦ -2½ ¦ -2 1/2 ¦ 5/-2 ¦ Negative 2.5 ¦ y=-2.5"),
         ("1234567", "correct", "1,234,567 ¦ 1.234.567 ¦ 1 234 567 ¦ 1\u202f234\u202f567 ¦ 1'234'567 ¦ 12,34,567"),
@@ -79,7 +82,7 @@ def test_the_table_of_typed_answers(row):
         ("41/2", "wrong", "4½"),
     ),
 )
-def test_one_number(key, typed, verdict):
+def test_a_number(key, typed, verdict):
     assert verdict_of(number_field(key), typed) == verdict
 
 
@@ -102,6 +105,8 @@ def test_one_number(key, typed, verdict):
             "review",
             "2 or 3 ¦ 1+1, 3 ¦ 2-3 ¦ 2 - 3 ¦ 2(3) ¦ x2 = 2, x1 = 3 ¦ sd = 3, mean = 2 ¦ 23 ¦ -2, 3 = 2, 3",
         ),
+        ("2 3", "correct", "<2, 3>"),
+        ("2 3", "review", "2 times 3 ¦ 1) 2 2) 3 ¦ - 2\n- 3"),
         ("2 3", "wrong", "3, 2 ¦ 2 ¦ 2, 3, 4 ¦ 2, 2 ¦ 2.5"),
         ("-2 -1 3", "correct", "-2 -1 3 ¦ - 2, - 1, 3 ¦ minus 2 minus 1 3 ¦ -2,-1,+3"),
         ("1 2 3", "review", "1, 2, 2003 ¦ 1/2/2003 ¦ 2003-01-02 ¦ #ERROR!"),
