@@ -27,20 +27,30 @@ class Split(NamedTuple):
     groups: dict[str, tuple[int, ...]]  # by what the group's rows share: their indexes
 
 
-class SplitTable(Model, frozen=True):
+class DataTable(Model, frozen=True):
     table: dict[str, tuple[Any, ...]]  # column name to numbers or words
     target: str
-    splits: tuple[str, ...]  # a condition, or a column's name to split on its values
-    setting: str = ""
 
     def __post_init__(self) -> None:
-        force_setattr(self, "table", {name: tuple(map(_cell, column)) for name, column in self.table.items()})
+        force_setattr(self, "table", read_table(self.table))
         if self.target not in self.table:
             raise ValueError(f"'target' is not a column of the table. {suggest(self.target, self.table)}")
         if len({len(column) for column in self.table.values()}) > 1 or not 2 <= len(self.table[self.target]) <= 30:
             raise ValueError("the table's columns must be equally long, with 2 to 30 rows")
+
+
+class SplitTable(DataTable, frozen=True):
+    splits: tuple[str, ...]  # a condition, or a column's name to split on its values
+    setting: str = ""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
         if not 0 < len(self.splits) == len(set(self.splits)) <= 8:
             raise ValueError("'splits' must list 1 to 8 different splits")
+
+
+def read_table(columns: Mapping[str, tuple[Any, ...]]) -> Table:
+    return {name: tuple(map(_cell, column)) for name, column in columns.items()}
 
 
 def split_rows(table: Table, split: str) -> Split:

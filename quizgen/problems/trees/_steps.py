@@ -8,17 +8,16 @@ from quizgen.core.work import Mistakes, Work
 from quizgen.problems.trees._splits import Split
 
 
-def spread(work: Work, values: Vector, centre: Fraction) -> tuple[Fraction, Mistakes]:
-    """The SD about `centre`, dividing by n, and its mistakes, for the caller to record as a step or a part."""
+def spread(work: Work, values: Vector, centre: Fraction, *, sample: bool = False) -> tuple[Fraction, Mistakes]:
+    """The SD about `centre` and its mistakes, for the caller to record. It divides by n, or by n − 1 for a `sample`."""
     squares = tuple([(value - centre) ** 2 for value in values])
     summed = total(squares)
     work.show(values=values, squares=squares, total=summed)
-    variance = work.step(
-        "variance",
-        summed / len(values),
-        # Students who divide by n − 1 still call a single value's spread 0.
-        mistakes={"n-minus-1": lambda: summed / (len(values) - 1) if len(values) > 1 else ZERO},
-    )
+    if sample:
+        mistakes = {"divided-by-n": lambda: summed / len(values)}
+    else:  # students who divide by n − 1 still call a single value's spread 0
+        mistakes = {"n-minus-1": lambda: summed / (len(values) - 1) if len(values) > 1 else ZERO}
+    variance = work.step("variance", summed / (len(values) - sample), mistakes=mistakes)
     return sqrt(variance), {"variance-not-sd": lambda: variance}
 
 
