@@ -1,0 +1,197 @@
+"""The items of a Google Form for a record. The table and the script are both written from this."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from hashlib import sha256
+from math import lcm
+from typing import Literal, NamedTuple, TypeAlias
+
+from quizgen.core.exact import short_text
+from quizgen.core.fields import LETTERS, ChoiceField, Field, NumberField, OpenField, WordField
+from quizgen.core.schema import to_json
+from quizgen.exporting.plain_text import Block, Figure, blocks, plain_text
+from quizgen.presenting.environment import environment, explained
+from quizgen.record import Item, Question, Record
+
+NAME, CODE = "Name", "Code"
+MAX_SCALE = 60  # more would give points that mean nothing to a student
+_VERSIONS_COMPARED = 100
+
+Kind: TypeAlias = Literal["text", "paragraph", "choice", "checkboxes"]
+
+
+class Check(NamedTuple):
+    """What an answer must contain to be sent. The pattern means the same to JavaScript and to RE2."""
+
+    pattern: str
+    message: str
+
+
+class Box(NamedTuple):
+    title: str
+    kind: Kind = "text"
+    help: str = ""
+    required: bool = False
+    points: int = 0
+    options: tuple[str, ...] = ()
+    right: tuple[str, ...] = ()  # the right options, or the answers that are right as typed
+    check: Check | None = None
+    figures: tuple[Figure, ...] = ()  # of what it asks and of its options, which a form can only show above it
+
+
+class Section(NamedTuple):
+    title: str
+    boxes: list[Box]
+    content: Sequence[Block] = ()  # empty where the question is on the student's worksheet
+    solution: str = ""
+
+
+class Form(NamedTuple):
+    title: str
+    introduction: list[Block]
+    identity: list[Box]
+    sections: list[Section]
+    holds_questions: bool
+    notices: list[str]
+
+
+def form_of(record: Record) -> Form:
+    """The quiz itself where all students share one version, and else an answer form for the worksheets."""
+    return _Maker(record).form()
+
+
+def say(record: Record, macro: str, *arguments: object) -> str:
+    """One line of the wording that students see in a form or an email."""
+    with explained(record.templates):
+        wording = environment(record.templates).get_template("exports/google-wording.txt").module
+        return one_line(getattr(wording, macro)(*arguments))
+
+
+def has_shared_version(record: Record) -> bool:
+    """One student's own version does not count: the next to join gets other numbers."""
+    return len(record.versions) == 1 and all(student.key != record.versions[0].stream for student in record.students)
+
+
+def form_file_name(record: Record) -> str:
+    """By this the handout finds the form in her Drive, so no other quiz or issue may share it."""
+    asked = [(q.fields, [(s.type, s.options, s.given) for s in q.sources]) for q in record.questions]
+    tag = digest(record.seed, len(record.earlier), has_shared_version(record), asked)[:6]
+    return f"{one_line(record.first_title)} (quizgen {tag})"
+
+
+def digest(*parts: object) -> str:
+    return sha256(to_json(parts)).hexdigest()[:16]
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+class _Maker:
+    def __init__(self, record: Record) -> None:
+        self._record = record
+        self._say = partial(say, record)
+        # Forms takes only whole points. Multiplying them all keeps the weighting.
+        scale = lcm(*(question.field_points.denominator for question in record.questions))
+        self._scale = scale if scale <= MAX_SCALE else 0
+
+    def form(self) -> Form:
+        record, versions = self._record, self._record.versions
+        is_shared = has_shared_version(record)
+        identity = [Box(NAME, help=self._say("name"), required=True)]
+        if not is_shared:
+            check = Check(r"^\s*(?:\S[\s.-]*){6}$", self._say("bad_code"))
+            identity.append(Box(CODE, help=self._say("code"), required=True, check=check))
+        elif record.earlier:  # without it, an answer could be to the questions that were replaced
+            identity.append(Box(CODE, "choice", self._say("sole_code"), required=True, options=(versions[0].code,)))
+        sections = list(map(self._asked, versions[0].items()) if is_shared else self._answer_sections())
+        introduction: list[Block] = [
+            self._say("heading", record.settings),
+            *blocks(record.embed(record.settings.instructions)),
+            self._say("introduction", is_shared, self._scale),
+        ]
+        title = one_line(record.settings.title)
+        return Form(title, list(filter(None, introduction)), identity, sections, is_shared, list(self._notices()))
+
+    def _asked(self, item: Item) -> Section:
+        record, question = self._record, self._record.question(item)
+        content = blocks(record.embed(item.prompt))
+        for html in filter(None, (item.formula, item.hint and f"{self._say('hint')} {item.hint}")):
+            content += blocks(record.embed(html))
+        boxes = [self._box(question, index, field) for index, field in enumerate(item.fields)]
+        return Section(
+            one_line(f"{item.number}. {record.source(item).title}"), boxes, content, plain_text(item.solution)
+        )
+
+    def _box(self, question: Question, index: int, field: Field) -> Box:
+        ask = self._record.embed(field.ask)
+        box = self._blank_box(question, index, f"{plain_text(ask)} {field.how}")._replace(figures=_figures(ask))
+        if isinstance(field, ChoiceField):
+            return self._with_options(box, field)
+        if isinstance(field, NumberField):
+            key = field.key_text(self._record.settings.decimal)
+            return box._replace(right=(key,), check=self._number_check(len(field.key)))
+        return box._replace(right=field.accepted) if isinstance(field, WordField) else box._replace(kind="paragraph")
+
+    def _with_options(self, box: Box, field: ChoiceField) -> Box:
+        options = tuple(map(one_line, field.options))
+        pictured = [
+            figure._replace(description=f"{letter}. {figure.description}", is_in_text=False)
+            for letter, html in zip(LETTERS, field.markup, strict=False)
+            for figure in _figures(self._record.embed(html))
+        ]
+        if pictured or len(set(options)) < len(options):
+            options = tuple(f"{letter}. {option}" for letter, option in zip(LETTERS, options, strict=False))
+        return box._replace(
+            kind="checkboxes" if field.select_all else "choice",
+            options=options,
+            right=tuple(options[index] for index in field.right),
+            figures=(*box.figures, *pictured),
+        )
+
+    def _answer_sections(self) -> Iterator[Section]:
+        """Typed boxes only: options differ by version, and students may join after the form is made."""
+        drawn: dict[int, list[Item]] = {question.number: [] for question in self._record.questions}
+        for version in self._record.versions[:_VERSIONS_COMPARED]:
+            for item in version.items():
+                drawn[item.number].append(item)
+        for question in self._record.questions:
+            columns = [[item.fields[n] for item in drawn[question.number]] for n in range(len(question.fields))]
+            boxes = [self._answer_box(question, index, fields) for index, fields in enumerate(columns)]
+            yield Section(one_line(f"{question.number}. {question.title}"), boxes)
+
+    def _answer_box(self, question: Question, index: int, fields: list[Field]) -> Box:
+        is_fixed = len(question.sources) == 1
+        hints = {self._say("letters", f.select_all) if isinstance(f, ChoiceField) else f.how for f in fields}
+        box = self._blank_box(question, index, hints.pop() if is_fixed and len(hints) == 1 else self._say("as_asked"))
+        if any(isinstance(field, OpenField) for field in fields):
+            return box._replace(kind="paragraph")
+        if is_fixed and fields and all(isinstance(field, NumberField) for field in fields):
+            return box._replace(check=self._number_check(1))
+        return box
+
+    def _blank_box(self, question: Question, index: int, hint: str) -> Box:
+        worth = "" if self._scale == 1 else self._say("worth", short_text(question.field_points))
+        title = one_line(f"{question.fields[index]}. {question.labels[index]}")
+        return Box(title, help=f"{hint} {worth}".strip(), points=int(question.field_points * self._scale))
+
+    def _number_check(self, count: int) -> Check:
+        """Enough runs of digits. Other scripts and signs such as ½ always pass, since grading reads them."""
+        earlier = f"(?:[0-9]+[^0-9]+){{{count - 1}}}" if count > 1 else ""
+        return Check(f"[^ -~]|{earlier}[0-9]", self._say("bad_number", count))
+
+    def _notices(self) -> Iterator[str]:
+        if self._scale > 1:
+            yield (
+                f"Forms takes only whole points, so it shows {self._scale} times each part's points, and says so. "
+                "'quizgen grade' gives the true ones."
+            )
+        elif not self._scale:
+            yield (
+                "Forms takes only whole points, so each part's points are in its help text and Forms counts none. "
+                "'quizgen grade' gives them."
+            )
+
+
+def _figures(html: str) -> tuple[Figure, ...]:
+    return tuple(block for block in blocks(html) if isinstance(block, Figure))
