@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from io import BytesIO
 
 from quizgen.api.workers import Progress, in_parallel
+from quizgen.core.schema import to_json
 from quizgen.exporting.forms_csv import form_rows
 from quizgen.exporting.instructor_tables import key_rows, response_template_rows, student_rows
 from quizgen.files.csv_out import csv_bytes
 from quizgen.files.folder import Folder
 from quizgen.printing.documents import Document, Printer, Suffix
+from quizgen.printing.missing_fonts import missing_fonts
 from quizgen.printing.pdf import joined, load_engine
 from quizgen.record import RECORD_FILE, Record, encode_record
 from quizgen.record.sheets import Sheet, sheets_of
@@ -49,6 +51,7 @@ class _Printing:
         self._documents[self._bundle] = Document("worksheet", [sheet for sheet in sheets if sheet.is_in_use])
         self._sources = {name: self._printer.fingerprint(document) for name, document in self._documents.items()}
         self.current = {name for name, source in self._sources.items() if folder.is_current(name, source)}
+        self._own_text = to_json([record.settings, record.questions, [sheet.name for sheet in sheets]]).decode()
 
     def run(self, progress: Progress | None) -> int:
         stale = {name: document for name, document in self._documents.items() if name not in self.current}
@@ -59,6 +62,9 @@ class _Printing:
         ]
         if jobs and is_pdf:
             load_engine()
+            if notices := missing_fonts(self._own_text):
+                self._folder.notices += notices
+                self._sources = dict.fromkeys(self._sources, "")  # so that the next build prints them again
         key_parts = []
         pages = in_parallel(self._printer, [part for _, part in jobs], doing="Printing", progress=progress)
         for (name, _), data in zip(jobs, pages, strict=True):

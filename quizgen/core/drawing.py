@@ -39,7 +39,7 @@ def draw(task: Task, rng: Rng, used: Container[Hashable] = (), rejections: Count
     raise QuizgenError(
         f"no usable numbers in {MAX_TRIES} draws (most often: {reasons.most_common(1)[0][0]}). "
         "Allow more values or places, ask for fewer copies, or set the numbers with 'given'."
-    )
+    ) from Rejected(reasons.most_common(1)[0][0])
 
 
 def _require_clear_diagnosis(task: Task, solution: Solution) -> None:

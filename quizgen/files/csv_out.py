@@ -1,5 +1,6 @@
 """Writes CSV in which users' text stays text when a spreadsheet opens it."""
 
+import codecs
 import csv
 import io
 import re
@@ -20,7 +21,8 @@ def inert(cell: str) -> str:
 
 def csv_bytes(rows: Iterable[Iterable[str]]) -> bytes:
     """UTF-8. Where there is more than ASCII it starts with a byte-order mark, without which Excel garbles names."""
-    buffer = io.StringIO()
-    csv.writer(buffer).writerows(map(inert, row) for row in rows)
-    text = buffer.getvalue()
-    return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")
+    with io.TextIOWrapper(buffer := io.BytesIO(), "utf-8", errors="replace", newline="") as text:
+        csv.writer(text).writerows(map(inert, row) for row in rows)
+        text.flush()
+        data = buffer.getvalue()
+    return data if data.isascii() else codecs.BOM_UTF8 + data

@@ -9,16 +9,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from quizgen import banks
 from quizgen.core.errors import QuizgenError, at, suggest
 from quizgen.core.schema import Model, convert, keys_of, split_keys
 from quizgen.issuing.questions import Defaults, read_questions
+from quizgen.issuing.shipped import shipped_quizzes
 from quizgen.presenting.environment import TEMPLATES
 from quizgen.presenting.markdown import collect_images, image_asset, markdown
 from quizgen.record import Record, Settings
 from quizgen.registry import Registry
 
-SHIPPED = Path(banks.__file__).parent / "quizzes"
 MAX_BYTES = 1_000_000
 
 
@@ -28,10 +27,6 @@ class _Files(Model, frozen=True):
     templates: str = ""
     css: str = ""
     logo: str = ""
-
-
-def shipped_quizzes() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(SHIPPED.glob("*.toml"))}
 
 
 def find_quiz(quiz: str | Path) -> Path:

@@ -1,6 +1,7 @@
 """The Jinja environment: our templates, under the instructor's own."""
 
 import pkgutil
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, lru_cache
@@ -10,6 +11,7 @@ from typing import Any
 
 import jinja2
 from jinja2.sandbox import ImmutableSandboxedEnvironment
+from markupsafe import Markup
 
 from quizgen import templates
 from quizgen.core.errors import QuizgenError
@@ -58,7 +60,7 @@ def _environment(overrides: tuple[tuple[str, str], ...]) -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    env.filters.update({name: getattr(notation, name) for name in notation.__all__}, points=_points)
+    env.filters.update({name: getattr(notation, name) for name in notation.__all__}, points=_points, one_line=_one_line)
     env.globals.update(_helpers(), zip=zip, LETTERS=LETTERS)
     return env
 
@@ -75,3 +77,8 @@ def _written(value: Any) -> Any:
 
 def _points(points: Fraction) -> str:
     return f"{short_text(points)} point{'' if points == 1 else 's'}"
+
+
+def _one_line(html: str) -> Markup:
+    """HTML from the record, for a place where its newlines and indents would show."""
+    return Markup(html if "<pre" in html else re.sub(r"[ \n]{2,}|\n", " ", html))

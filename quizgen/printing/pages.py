@@ -25,4 +25,7 @@ class Page:
         return render(record, self.template, css=css, **self.context).encode()
 
     def pdf(self, record: Record) -> bytes:
-        return to_pdf(render(record, self.template, css="", **self.context), self.css(record))
+        is_restyled = bool(record.css) or any(name.endswith(".css") for name in record.templates)
+        is_large = (self.layout or record.settings.layout) == "large"  # where tables must shrink or wrap to fit
+        html = render(record, self.template, css="", **self.context)
+        return to_pdf(html, self.css(record), paint=not (is_restyled or is_large))

@@ -32,11 +32,19 @@ def load_engine() -> ModuleType:
     return weasyprint  # type: ignore[no-any-return]
 
 
-def to_pdf(html: str, css: str) -> bytes:
-    """A tagged PDF. Nothing in `html` or `css` can read a file or reach the network."""
-    fonts = _fonts()
-    document = load_engine().HTML(string=html, url_fetcher=_fetcher("data"))
-    pdf: bytes = document.write_pdf(stylesheets=[_stylesheet(css)], font_config=fonts, pdf_variant="pdf/ua-1")
+def to_pdf(html: str, css: str, *, paint: bool = True) -> bytes:
+    """A tagged PDF. Nothing in `html` or `css` can read a file or reach the network.
+
+    With `paint`, quizgen's own figures and tables skip WeasyPrint's layout, and so take no style from `css`.
+    """
+    engine = load_engine()
+    from quizgen.printing.artwork.painter import Painter
+
+    painter = Painter()
+    document = engine.HTML(string=painter.reserve(html) if paint else html, url_fetcher=_fetcher("data"))
+    pdf: bytes = document.write_pdf(
+        stylesheets=[_stylesheet(css)], font_config=_fonts(), pdf_variant="pdf/ua-1", finisher=painter.finish
+    )
     return pdf
 
 
@@ -56,6 +64,7 @@ def joined(paths: Iterable[Path | io.BytesIO], *, double_sided: bool = False) ->
     return buffer.getvalue()
 
 
+@cache
 def _fetcher(protocol: str) -> Any:
     return load_engine().URLFetcher(allowed_protocols=[protocol])
 

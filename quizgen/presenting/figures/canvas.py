@@ -69,10 +69,11 @@ class Canvas:
         size: float = FONT_SIZE,
         colour: str = INK,
         bold: bool = False,
+        role: str = "",
     ) -> None:
-        """`y` is the middle of the line. Numbers are written in the quiz's notation."""
+        """`y` is the middle of the line. Numbers are written in the quiz's notation. `role` is for a table's cells."""
         style = f' text-anchor="{anchor}"' * (anchor != "middle") + f' font-size="{size:g}"' * (size != FONT_SIZE)
-        style += f' fill="{colour}"' * (colour != INK) + ' font-weight="bold"' * bold
+        style += f' fill="{colour}"' * (colour != INK) + ' font-weight="bold"' * bold + f' class="{role}"' * bool(role)
         self._texts.append(f'<text x="{x:.1f}" y="{y + size * 0.33:.1f}"{style}>{escape(num(label))}</text>')
 
     def svg(self, description: str) -> Markup:

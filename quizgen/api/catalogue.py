@@ -1,0 +1,114 @@
+"""`quizgen list`"""
+
+import inspect
+import re
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TypedDict
+
+import msgspec
+
+from quizgen.core.problem import DIFFICULTIES, AnyProblem
+from quizgen.core.schema import to_json
+from quizgen.issuing.shipped import shipped_quizzes
+from quizgen.problems.concepts._banks import shipped_banks
+from quizgen.registry import Registry, topic_of
+
+_DRAWS_TO_MEET_EVERY_MISTAKE = 12
+
+
+class Catalogue(TypedDict):
+    types: list[dict[str, Any]]
+    banks: list[dict[str, Any]]
+    quizzes: list[dict[str, Any]]
+
+
+class Key(TypedDict):
+    name: str
+    required: bool
+    default: Any
+    choices: list[Any]
+    note: str
+
+
+class Description(TypedDict):
+    name: str
+    title: str
+    topic: str
+    summary: str
+    options: list[Key]
+    given: list[Key]
+    parts: dict[str, list[str]]  # by difficulty; empty where the instructor writes the question
+    mistakes: dict[str, str]  # their feedback
+
+
+def catalogue(word: str = "", *, plugins: Iterable[str | Path] = ()) -> Catalogue:
+    """The problem types, concept banks and shipped quizzes whose entries mention `word`."""
+    registry = Registry(plugins)
+    quizzes = {name: tomllib.loads(path.read_text(encoding="utf-8")) for name, path in shipped_quizzes().items()}
+
+    def matching(entries: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+        return [entry for entry in entries if any(word.casefold() in str(text).casefold() for text in entry.values())]
+
+    return Catalogue(
+        types=matching(_heading(registry[name]) for name in registry.names()),
+        banks=matching(bank._asdict() for bank in shipped_banks()),
+        quizzes=matching({"name": name, "title": quiz["title"]} for name, quiz in quizzes.items()),
+    )
+
+
+def describe(name: str, *, plugins: Iterable[str | Path] = ()) -> Description:
+    """One problem type: its options, the keys of its `given`, its parts and its mistakes."""
+    from quizgen.core.drawing import draw
+    from quizgen.core.rng import Rng
+    from quizgen.core.solver import Task
+    from quizgen.presenting.wording import word
+
+    problem = Registry(plugins)[name]
+    options = _keys(problem.options_type)
+    parts: dict[str, list[str]] = {}
+    mistakes: dict[str, str] = {}
+    for difficulty in () if any(option["required"] for option in options) else DIFFICULTIES:
+        task = Task(problem, problem.options_type(difficulty=difficulty))
+        for seed in range(_DRAWS_TO_MEET_EVERY_MISTAKE):
+            solved = draw(task, Rng(seed))
+            parts[difficulty] = [field.part for field in solved.fields]
+            mistakes |= word(task, solved).feedback
+    return Description(
+        **_heading(problem),  # type: ignore[typeddict-item]
+        options=options,
+        given=[key for key in _keys(problem.given_type) if key["name"] != "setting"] if parts else [],
+        parts=parts,
+        mistakes=mistakes,
+    )
+
+
+def _heading(problem: AnyProblem) -> dict[str, Any]:
+    summary = (type(problem).__doc__ or "").strip().partition("\n")[0]
+    return {"name": problem.name, "title": problem.title, "topic": topic_of(problem), "summary": summary}
+
+
+def _keys(model: type[msgspec.Struct]) -> list[Key]:
+    """A key's note is the comment at the end of its line, so that it is written once."""
+    source = "".join(
+        inspect.getsource(cls)
+        for cls in model.__mro__
+        if "__annotations__" in vars(cls) and cls.__module__ != "msgspec"
+    )
+    notes = dict(re.findall(r"^    (\w+): .*  # (.*)$", source, re.MULTILINE))
+    choices = {field.name: _choices(field.type) for field in msgspec.inspect.type_info(model).fields}  # type: ignore[attr-defined]
+    return [
+        Key(
+            name=field.encode_name,
+            required=field.required,
+            default=None if field.default is msgspec.NODEFAULT else msgspec.json.decode(to_json(field.default)),
+            choices=choices[field.name],
+            note=notes.get(field.name, ""),
+        )
+        for field in msgspec.structs.fields(model)
+    ]
+
+
+def _choices(kind: Any) -> list[Any]:
+    return [value for option in getattr(kind, "types", (kind,)) for value in getattr(option, "values", ())]
