@@ -15,7 +15,8 @@ from quizgen.core.schema import convert
 from quizgen.core.solver import UNDEFINED
 from quizgen.core.work import Rejected
 from quizgen.issuing.checking import Guess
-from quizgen.issuing.quiz_file import load_quiz_or_type, shipped_quizzes
+from quizgen.issuing.quiz_file import load_quiz_or_type
+from quizgen.issuing.shipped import shipped_quizzes
 from quizgen.record import Record, Source
 from quizgen.registry import Registry
 

@@ -102,6 +102,8 @@ def _styles(text: str, field: NumberField, decimal: DecimalMark) -> Iterator[tup
             spellings.append(text.replace(" / ", "; ").strip("|"))
         if re.fullmatch(r"\W*\d+(?: ?[x×] ?\d+)+\W*", text):  # a shape
             spellings.append(re.sub("[x×]", ";", text))
+        if re.fullmatch(r"[01\s,;()\[\]]+", text) and set(field.key) <= {0, 1}:  # one-hot, run together
+            spellings.append(re.sub(r"(?<=\d)(?=\d)", ";", text))
     spaces = [False, True] if re.search(r"\d +\d", text) else [False]
     for spelling in spellings:
         for spaces_join in spaces:
