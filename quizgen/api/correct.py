@@ -118,7 +118,7 @@ class _Request:
     def on_keys(self, kind: Kind, answers: Mapping[str, str], points: str | None) -> None:
         for name, answer in answers.items():
             grader = self._work.grader
-            code = make.code_named(self._code, grader.identifier) or (self._student and self._graded_code())
+            code = make.code_named(self._code, grader.identifier) or (self._student and self._graded_code(name))
             issue = grader.scorer.issues[grader.identifier.issue_of[code] if code else -1]
             self._rule(
                 [make.key_ruling(Ruling(kind, code=code, answer=str(answer)), name, grader.scorer, issue, points)]
@@ -160,8 +160,10 @@ class _Request:
     def _who(self) -> Student:
         return self._work.grader.identifier.named(self._student)
 
-    def _graded_code(self) -> str:
-        return self._work.grader.grade(self._who()).paper.student.code
+    def _graded_code(self, field: str) -> str:
+        """The version in which the student met this field."""
+        paper = self._work.grader.grade(self._who()).paper
+        return next((a.code for a in paper.answers if a.field.lower() == field.strip().lower()), paper.student.code)
 
     def _rule(self, rulings: Iterable[Ruling]) -> None:
         self._work.rule([replace(ruling, note=self._note) for ruling in rulings])

@@ -4,11 +4,12 @@ import gc
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
-from quizgen.api.workers import Progress
+from quizgen.api.workers import Progress, in_parallel
 from quizgen.core.errors import QuizgenError
 from quizgen.files.csv_out import csv_bytes
 from quizgen.files.folder import Folder
@@ -91,17 +92,23 @@ class Regrading:
     def forget_grader(self) -> None:
         self._grader = None
 
-    def read_review(self, path: Path | None = None) -> None:
-        if path or (self.root / REVIEW_FILE).is_file():
-            self.rule(read_review(path or self.root / REVIEW_FILE, self.ledger, self.grader.identifier))
+    def read_review(self, copy: Path | None = None) -> None:
+        own = self.root / REVIEW_FILE
+        if own.is_file():
+            self.rule(read_review(own, self.ledger, self.grader.identifier, is_copy=False))
+            # A spreadsheet offers to save in its own format, beside the CSV file.
+            saved = [path for ending in (".xlsx", ".ods") if (path := own.with_suffix(ending)).is_file()]
+            copy = copy or next((path for path in saved if path.stat().st_mtime > own.stat().st_mtime), None)
+        if copy:
+            self.rule(read_review(copy, self.ledger, self.grader.identifier, is_copy=True))
 
     def require_this_quiz(self) -> None:
         for _, table in groupby(self.rows, key=lambda row: id(row.origin)):
             if (rows := list(table))[0].origin.file.name in self.inbox.new:
-                require_this_quiz(rows, self.grader)
+                self.inbox.notices += require_this_quiz(rows, self.grader)
 
     def graded(self, progress: Progress | None = None, *, never_lower: bool = False) -> list[Graded]:
-        self.grader.run(progress)
+        self.grader.run(partial(in_parallel, doing="Grading", progress=progress))
         graded = with_floors(self.grader.graded, self.ledger)
         if never_lower:
             self.ledger.rulings += floor_ruling(graded, self.ledger)

@@ -40,9 +40,10 @@ def sheets(
             if member == "content.xml" or (member.startswith("xl/worksheets/") and member.endswith(".xml")):
                 _Extent(name).check(xml)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        titles = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+        titles = [about.name for about in book.sheets_metadata if about.visible == SheetVisibleEnum.Visible]
         for title in titles:
-            rows = book.get_sheet_by_name(title).to_python(skip_empty_area=False, preserve_errors=True)
+            sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+            rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
             texts = ([_text(cell, decimal_mark) for cell in row] for row in rows)
             yield name if len(titles) == 1 else f"{name} ({title})", texts
     except (CalamineError, expat.ExpatError, ValueError) as error:

@@ -16,6 +16,7 @@ Cells = list[str]
 
 _CUT = " … [cut: too long]"
 _DELIMITERS = ",;\t|"
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _TABLE_ENDINGS = (".csv", ".tsv", ".txt")
 
@@ -81,7 +82,8 @@ def _csv_rows(name: str, data: bytes) -> Iterator[Cells]:
     delimiter = max(_DELIMITERS, key=lambda candidate: _regularity(start, candidate))
     limits.require(text.count(delimiter), limits.CELLS, "cells", name)
     is_padded = bool(re.search(f'"{re.escape(delimiter)} +"|^[^"]*{re.escape(delimiter)} +"', start[:5000], re.M))
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=is_padded, strict=True)
+    lines = (line[0] for line in _LINE.finditer(text))  # StringIO would copy the text at four bytes a character
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=is_padded, strict=True)
     line = 0
     try:
         for row in reader:

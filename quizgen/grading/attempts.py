@@ -39,22 +39,20 @@ def choose(
         order = instants([attempt.time for attempt in attempts if attempt.time])
         attempts = [attempt for _, attempt in sorted(zip(order, attempts, strict=True), key=lambda pair: pair[0])]
     filled = [attempt for attempt in attempts if not attempt.row.is_blank] or attempts
-    sure = [attempt for attempt in filled if not attempt.match.is_weak] or filled
-    batch = max(graded_batch, min(attempt.row.origin.file.batch for attempt in sure))
-    in_time = [attempt for attempt in sure if attempt.row.origin.file.batch <= batch or attempt.is_ruled]
+    batch = max(graded_batch, min(attempt.row.origin.file.batch for attempt in filled))
+    in_time = [attempt for attempt in filled if attempt.row.origin.file.batch <= batch or attempt.is_ruled]
+    sure = [attempt for attempt in in_time if not attempt.match.is_weak]
     pinned = max(attempts, key=lambda attempt: attempt.rank)
-    counted = pinned if pinned.rank else _best_copy(_pick(in_time, policy), in_time)
+    counted = pinned if pinned.rank else _best_copy(_pick(sure or in_time, policy), sure or in_time)
     settled = {attempt.row.id for attempt in in_time} - {counted.row.id}
-    contenders = [attempt for attempt in sure if attempt.row.id not in settled]
-    challenger = _pick(contenders or [counted], policy)
-    sure_ids = {attempt.row.id for attempt in sure}
+    challenger = _pick([attempt for attempt in filled if attempt.row.id not in settled] or [counted], policy)
 
     def fate(attempt: Attempt) -> tuple[Outcome, str]:
         if _is_copy(attempt, counted):
             return "duplicate", f"The same answers as {counted.row.place}."
         if attempt.row.is_blank:
             return "not counted", "It has no answers."
-        if attempt.row.id not in sure_ids:
+        if attempt.match.is_weak and sure and not pinned.rank:
             return "review", f"It may be someone else's ({attempt.match.guess}), since {counted.row.place} fits better."
         if attempt is challenger:
             return "review", "It came after this student was graded, so the earlier score stands."

@@ -1,6 +1,7 @@
 """Finds the header of a response table, and which column holds each field, the student, the code and the time."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -95,7 +96,7 @@ def _field_columns(header: Cells, known: dict[str, str], mapping: Mapping[str, s
 
 
 def _field_of(title: str, known: dict[str, str]) -> str:
-    if not (match := _FIELD.match(title)):
+    if not (match := _FIELD.match(title)) or folded(match[4][:20]) in ("score", "points", "feedback"):
         return ""
     number, joined, apart = match[1], match[2] or "", match[3] or ""
     # "Q3 (a)" is a part; "Q3. A model…" is not.
@@ -104,8 +105,11 @@ def _field_of(title: str, known: dict[str, str]) -> str:
 
 def _companions(header: Cells) -> set[int]:
     """Google's `Title [Score]` and `Title [Feedback]` beside `Title`, in whatever language."""
-    titles = set(header) - {""}
-    return {i for i, title in enumerate(header) if title.endswith("]") and title.rpartition(" [")[0] in titles}
+    stems = [title.rpartition(" [")[0] if title.endswith("]") else title for title in header]
+    shared = {
+        stem for stem, count in Counter(stem for stem, _ in set(zip(stems, header, strict=True))).items() if count > 1
+    }
+    return {index for index, stem in enumerate(stems) if stem and stem in shared and stem != header[index]}
 
 
 def _time_columns(header: Cells, body: list[Cells], leading: list[int], others: list[int]) -> list[int]:

@@ -54,7 +54,8 @@ class Directory:
             known = [real for other in self._by_user.keys() & users for real in self._by_user[other]]
             if alike := [self._emails[real] for real in known[:_MOST_COMPARED] if is_same_email(email, real)]:
                 return set().union(*alike)
-        return set()
+        # A Canvas roster has logins and no addresses.
+        return {key for key in self._ids.get(id_key(user), ()) if not self.students[key].emails}
 
     def near_name(self, name: str) -> set[str]:
         words = name_words(name)

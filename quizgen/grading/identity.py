@@ -120,6 +120,13 @@ class Identifier:
                 "It could be from several students" if keys else "No such student is on the roster", keys
             )
         student = book.students[min(keys)]
+        # What the roster does not list for this student cannot disagree with it.
+        listed = (
+            *(claim.emails if student.emails else ()),
+            *(claim.ids if student.id else ()),
+            student.name and claim.name,
+        )
+        unknown = [text for text in unknown if text in listed]
         is_named = claim.name in unknown and is_same_name(name_words(claim.name), book.words(student.key))
         agreeing = len(exact) + (holder == keys) + is_named
         guess = f"{', '.join(unknown)} taken as {student.name or student.label}" if unknown else ""

@@ -1,9 +1,10 @@
 """Grades all the rows received into a paper for each student, and accounts for every row."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime, time
-from typing import NamedTuple
+from itertools import chain
+from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
@@ -13,11 +14,14 @@ from quizgen.grading.attempts import Attempt, Choice, Outcome, choose
 from quizgen.grading.identity import Identifier, Match
 from quizgen.grading.ledger import Ledger, Ruling
 from quizgen.grading.results import Answer, Paper, Status
-from quizgen.grading.scoring import Query, Scored, Scorer, ruled_verdict
+from quizgen.grading.scoring import Query, Scored, Scorer, Script, ruled_verdict
 from quizgen.grading.submissions import Submission
 from quizgen.grading.timestamps import Clock
 from quizgen.record import Record, Student
 from quizgen.registry import Registry
+
+Spread: TypeAlias = Callable[[Callable[[Sequence[Script]], list[Scored]], list[list[Script]]], Iterable[list[Scored]]]
+_BATCH = 250
 
 
 class Fate(NamedTuple):
@@ -54,6 +58,7 @@ class Grader:
         self._decisions = ledger.decisions()
         self._fates: dict[int, Fate] = {}  # by the row's identity, since two downloads of it share an ID
         self._suspected: set[str] = set()
+        self._scored: dict[str, Scored] = {}
         self._matched = self._identify()
         self._codes = {row.id: match.code for rows in self._matched.values() for row, match in rows}
         self._side, self._has_two_sides = 0, False
@@ -62,17 +67,18 @@ class Grader:
             if student := self.identifier.student(ruling.student):
                 self._personal[student.key].append(ruling)
 
-    def run(self, progress: Callable[[str, int, int], None] | None = None) -> None:
+    def run(self, spread: Spread = map) -> None:
+        """`spread` maps a function over batches of rows, perhaps on several cores."""
         guests = [guest for guest in self.identifier.guests.students.values() if guest.key in self._matched]
         students = [*self.record.students, *guests]
         self._side, self._has_two_sides = self._likelier_side()
-        graded: dict[str, Graded] = {}
         # Version by version, so that each is decoded once.
-        for done, student in enumerate(sorted(students, key=lambda student: student.code), 1):
-            graded[student.key] = self.grade(student)
-            if progress:
-                progress("Grading", done, len(students))
-        self.graded = [graded[student.key] for student in students]
+        rows = sorted(chain.from_iterable(self._matched.values()), key=lambda pair: pair[1].code)
+        scripts = [self.script(row, match.code) for row, match in rows]
+        batches = [scripts[start : start + _BATCH] for start in range(0, len(scripts), _BATCH)]
+        scored = chain.from_iterable(spread(self.scorer.score_all, batches))
+        self._scored = {row.id: marks for (row, _), marks in zip(rows, scored, strict=True)}
+        self.graded = [self.grade(student) for student in students]
         self.fates = [self._fates[id(row)] for row in self._rows]
 
     def code_of(self, row: Submission) -> str:
@@ -87,7 +93,8 @@ class Grader:
         matched = defaultdict(list)
         first: dict[str, Submission] = {}
         optional = waived_fields(self._ledger)
-        for row in self._rows:
+        # Rows that the instructor gave to someone come last, when everyone without a roster entry is known.
+        for row in sorted(self._rows, key=lambda row: bool((ruled := self._ruling_on(row)) and ruled.student)):
             ruling = self._ruling_on(row)
             if first.setdefault(row.id, row) is not row:
                 self._settle(Fate(row, "duplicate", why=f"The same as {first[row.id].place}."))
@@ -100,7 +107,8 @@ class Grader:
                 self._settle(Fate(row, "review", match.student, match.doubt + self._evidence(row, match), True))
             else:
                 matched[match.student.key].append((row, match))
-        return dict(matched)
+        order = {id(row): index for index, row in enumerate(self._rows)}
+        return {key: sorted(rows, key=lambda pair: order[id(pair[0])]) for key, rows in matched.items()}
 
     def _ruling_on(self, row: Submission) -> Ruling | None:
         """A note alone decides nothing."""
@@ -112,7 +120,7 @@ class Grader:
         issues = range(len(self.scorer.issues))
         own = [self.identifier.own_code(match.student, issue) for issue in issues] if match.student else []
         codes = [code for code in dict.fromkeys([match.code, *own]) if code and not row.versions]
-        scores = [f"{short_text(self.scorer.score(row, code, {}).points)} as {code}" for code in codes]
+        scores = [f"{short_text(self.scorer.score(self.script(row, code)).points)} as {code}" for code in codes]
         return f" It scores {', '.join(scores)}." if scores else ""
 
     def _settle(self, fate: Fate) -> None:
@@ -190,9 +198,12 @@ class Grader:
         return choice
 
     def _score(self, row: Submission, match: Match) -> Scored:
+        return self._scored.pop(row.id, None) or self.scorer.score(self.script(row, match.code))
+
+    def script(self, row: Submission, code: str) -> Script:
         picked = (row.versions or {}).items()
-        versions = {number: self.identifier.known_code(code) for number, code in picked if code.strip()}
-        return self.scorer.score(row, match.code, versions)
+        versions = {number: self.identifier.known_code(typed) for number, typed in picked if typed.strip()}
+        return Script(code, row.typed, row.origin.position, versions)
 
     def _attempt(self, row: Submission, match: Match, scored: Scored, side: int, until: datetime | None) -> Attempt:
         is_late = False
@@ -239,7 +250,7 @@ def _with_field_scores(scored: Scored, rulings: list[Ruling]) -> Scored:
         return scored
     answers = tuple(_with_points(a, by_field[a.field]) if a.field in by_field else a for a in scored.answers)
     queries = tuple(query for query in scored.queries if query.asked.field not in by_field)
-    return Scored(answers, scored.readings, queries, sum((answer.points for answer in answers), ZERO))
+    return Scored(answers, queries, sum((answer.points for answer in answers), ZERO))
 
 
 def _with_points(answer: Answer, ruling: Ruling) -> Answer:

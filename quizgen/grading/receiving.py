@@ -56,7 +56,8 @@ class Inbox:
         """`columns` and `dates` apply to these files and later ones or, with no paths, to those already here."""
         ledger = self._ledger
         self._columns = tidy_mapping(columns, fields_of(*issues_of(self._record)))
-        ledger.columns |= self._columns
+        # A title can be looked for in later files, but a column's number says nothing about them.
+        ledger.columns = {k: title for k, title in (ledger.columns | self._columns).items() if title[:1] != "#"}
         ledger.dates = dates or ledger.dates
         contents = {digest(data): (path, data) for path in paths for data in [read_bytes(path)]}
         for index, file in enumerate(ledger.files):
@@ -73,7 +74,14 @@ class Inbox:
                 continue
             name, issue = self._free_name(path), len(self._record.earlier)
             file = Received(
-                name, path.name, content, ledger.batches, issue, date.today(), dict(ledger.columns), ledger.dates
+                name,
+                path.name,
+                content,
+                ledger.batches,
+                issue,
+                date.today(),
+                ledger.columns | self._columns,
+                ledger.dates,
             )
             # A mended copy of a file takes its place in time, so its rows are not new arrivals.
             if old := next((old for old in self.gone if old.given == path.name), None):
@@ -118,20 +126,23 @@ class Inbox:
         return next(name for name in names if name.casefold() not in taken)
 
 
-def require_this_quiz(rows: list[Submission], grader: Grader) -> None:
-    """Refuse a new table whose codes are another quiz's, or whose titles and answers both are."""
+def require_this_quiz(rows: list[Submission], grader: Grader) -> list[str]:
+    """Refuse a new table whose codes are another quiz's, or whose titles and answers both are. Else give warnings."""
     identifier, origin = grader.identifier, rows[0].origin
     codes = [code for row in rows for code in (row.claim.code, *(row.versions or {}).values()) if code.strip()]
     if any(map(identifier.known_code, codes)):
-        return
+        return []
     foreign = [code for code in codes[:_ROWS_SAMPLED] if identifier.is_foreign(code)]
     if 2 * len(foreign) > len(codes[:_ROWS_SAMPLED]):
         raise QuizgenError(f"{origin.file.given}: its codes, such as {foreign[0]}, belong to another quiz. {_FORCE}")
-    if (title := _strange_title(rows[0], grader.record)) and _is_mostly_wrong(rows[:_ROWS_SAMPLED], grader):
+    if not _is_mostly_wrong(rows[:_ROWS_SAMPLED], grader):
+        return []
+    if title := _strange_title(rows[0], grader.record):
         raise QuizgenError(
             f"{origin.file.given}: this looks like another quiz's file, with a column {title[:60]!r} "
             f"and few right answers. {_FORCE}"
         )
+    return [f"Few answers in {origin.file.given} are right. If it is another quiz's file, take it out with --forget."]
 
 
 def _strange_title(row: Submission, record: Record) -> str:
@@ -148,6 +159,6 @@ def _strange_title(row: Submission, record: Record) -> str:
 
 def _is_mostly_wrong(rows: list[Submission], grader: Grader) -> bool:
     codes = [(row, grader.code_of(row)) for row in rows]
-    verdicts = [a.verdict for row, code in codes if code for a in grader.scorer.score(row, code, {}).answers]
+    verdicts = [a.verdict for row, code in codes if code for a in grader.scorer.score(grader.script(row, code)).answers]
     judged = [verdict for verdict in verdicts if verdict != "blank"]
     return len(judged) > 3 and 5 * judged.count("correct") < len(judged) and "wrong" in judged

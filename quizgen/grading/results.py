@@ -32,6 +32,7 @@ class Answer(Struct, frozen=True, gc=False):
     max_points: Fraction
     note: str = ""  # the instructor's, or why the answer waits for review
     code: str = ""  # the version that asked it: the paper's own, unless an LMS picked one for each question
+    reading: str = ""  # see `Mark`
 
 
 class Paper(Struct, frozen=True, gc=False):

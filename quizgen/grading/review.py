@@ -64,12 +64,13 @@ def _shown(ruling: Ruling | None, asked: Asked) -> str:
     return f"{ruling.who if ruling.kind == 'assign' else ruling.kind} {ruling.code}".strip()
 
 
-def read_review(path: Path, ledger: Ledger, identifier: Identifier) -> list[Ruling]:
+def read_review(path: Path, ledger: Ledger, identifier: Identifier, *, is_copy: bool) -> list[Ruling]:
     """The rulings in an edited review file that the ledger lacks. An empty cell takes back nothing."""
     data = read_bytes(path)
-    if digest(data) == ledger.review_read:  # a run was killed after storing these; later rulings must stand
-        return []
-    ledger.review_read = digest(data)
+    if not is_copy:
+        if digest(data) == ledger.review_read:  # a run was killed after storing these; later rulings must stand
+            return []
+        ledger.review_read = digest(data)
     decisions = ledger.decisions()
     found: dict[str, Ruling] = {}
     for place, id_, points, note in _entries(path, data):

@@ -14,7 +14,8 @@ from quizgen.files.people import tidy
 from quizgen.grading.identity import Identifier
 from quizgen.grading.ledger import Ledger, Ruling
 from quizgen.grading.marking import with_key
-from quizgen.grading.scoring import Scorer, full_key, same_question
+from quizgen.grading.ruled_keys import same_question
+from quizgen.grading.scoring import Scorer, full_key
 from quizgen.grading.timestamps import read_stamp
 from quizgen.record import Item, Record, Student
 

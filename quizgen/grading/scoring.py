@@ -1,24 +1,27 @@
 """Turns a row's marks into points, under the rulings on keys, questions and reviewed answers."""
 
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from quizgen.core.exact import ONE, ZERO, Fraction
 from quizgen.core.fields import ChoiceField, Field, OpenField
+from quizgen.core.schema import from_json
 from quizgen.files.tables import is_cut
 from quizgen.grading.ledger import Asked, Ledger, Ruling
-from quizgen.grading.marking import Marker, is_same_answer, with_key
+from quizgen.grading.marking import Marker, is_same_answer
 from quizgen.grading.results import Answer, Mark, Verdict
-from quizgen.grading.submissions import Submission, issues_of
+from quizgen.grading.ruled_keys import KeyRulings
+from quizgen.grading.submissions import issues_of
 from quizgen.record import Item, Record
 from quizgen.registry import Registry
 
-_VERSIONS_KEPT = 1024
+_VERSIONS_KEPT = 256
 _ANSWERS_KEPT = 200  # for each question of each of them
-_TOO_LONG = Mark("review", ZERO, reading="(too long)", reason="it is too long to read")
 
 
 class Query(NamedTuple):
@@ -31,17 +34,29 @@ class Query(NamedTuple):
     is_waiting: bool
 
 
+class Script(NamedTuple):
+    """What marking needs of a row."""
+
+    code: str
+    typed: tuple[str, ...]
+    position: dict[str, int]  # of each field in `typed`
+    versions: dict[int, str]  # the questions that came from another version than `code`
+
+
+class _Numbered(Struct):
+    """An item, of which only the number is decoded."""
+
+    number: int
+
+
 class Scored(NamedTuple):
     answers: tuple[Answer, ...]
-    readings: tuple[str, ...]
     queries: tuple[Query, ...]
     points: Fraction
 
-
-def same_question(item: Item) -> object:
-    """Equal for two versions that ask the very same thing, whatever the order of their options."""
-    asked = [(f.ask, sorted(f.options) if isinstance(f, ChoiceField) else f.key_text()) for f in item.fields]
-    return item.number, item.source, item.prompt, asked
+    @property
+    def readings(self) -> list[str]:
+        return [answer.reading or answer.typed.strip() for answer in self.answers]
 
 
 def full_key(field: Field, record: Record) -> str:
@@ -51,53 +66,65 @@ def full_key(field: Field, record: Record) -> str:
     return field.key_text(record.settings.decimal)
 
 
+# One object for each value keeps answers small, in memory and on their way back from a worker.
+_shared = lru_cache(1024)(Fraction)
+
+
 def ruled_verdict(share: Fraction) -> Verdict:
     return "correct" if share >= 1 else "partial" if share else "wrong"
 
 
 class Scorer:
     def __init__(self, record: Record, registry: Registry, ledger: Ledger) -> None:
-        self.record = record
+        self._arguments = record, registry, Ledger(rulings=ledger.rulings)
+        self._totals: dict[tuple[int, tuple[int, ...]], Fraction] = {}
         self.issues = [
             replace(issue, settings=replace(issue.settings, scoring=record.settings.scoring))
             for issue in issues_of(record)
         ]
         self._versions = {v.code: (number, v) for number, issue in enumerate(self.issues) for v in issue.versions}
         self.markers = [Marker(issue, registry) for issue in self.issues]
-        self.keyed = [
-            (ruling, same_question(item))
-            for ruling in ledger.in_force("key", "accept")
-            for item in (self.items(ruling.code) if ruling.code in self._versions else ())
-            if any(field.id in ruling.fields for field in item.fields)
-        ]
+        self.key_rulings = KeyRulings(record, ledger)
         self.waived = [self._waived(issue, ledger) for issue in self.issues]
         reviewed = [ruling for _, ruling in ledger.decisions().values() if ruling.kind == "answer"]
         self.reviewed = {ruling.item: ruling for ruling in reviewed}
         # Also by the text, so that a ruling outlives a release that reads the answer differently.
         self.reviewed_texts = {(ruling.fields[0], ruling.key, ruling.answer): ruling for ruling in reviewed}
         self._questions = lru_cache(_VERSIONS_KEPT)(self._load)
+        self.max_score = cache(self._max_score)
 
     def items(self, code: str) -> list[Item]:
         return self._versions[code][1].items()
 
-    def max_score(self, code: str) -> Fraction:
-        return sum((question.max_points for question in self._questions(code).values()), ZERO)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Scorer, self._arguments
 
-    def score(self, row: Submission, code: str, versions: dict[int, str]) -> Scored:
-        """`versions` names the questions that came from another version than `code`."""
+    def _max_score(self, code: str) -> Fraction:
+        issue, version = self._versions[code]
+        numbers = tuple([item.number for item in from_json(version.encoded_items, list[_Numbered])])
+        if (issue, numbers) not in self._totals:
+            dropped = {field for field, ruling in self.waived[issue].items() if ruling.kind == "drop"}
+            questions = [self.issues[issue].questions[number - 1] for number in numbers]
+            kept = (question.field_points * len(set(question.fields) - dropped) for question in questions)
+            self._totals[issue, numbers] = sum(kept, ZERO)
+        return self._totals[issue, numbers]
+
+    def score_all(self, scripts: Sequence[Script]) -> list[Scored]:
+        return [self.score(script) for script in scripts]
+
+    def score(self, script: Script) -> Scored:
+        code, cells, position, versions = script
         answers: list[Answer] = []
-        readings: list[str] = []
         queries: list[Query] = []
-        points, cells, position = ZERO, row.typed, row.origin.position
+        points = ZERO
         for number, question in self._questions(code).items():
             if number in versions:
                 question = self._questions(versions[number]).get(number, question)
             scored = question.score(tuple([cells[position[f]] if f in position else "" for f in question.ids]))
             answers += scored.answers
-            readings += scored.readings
             queries += scored.queries
             points += scored.points
-        return Scored(tuple(answers), tuple(readings), tuple(queries), points)
+        return Scored(tuple(answers), tuple(queries), points)
 
     def _load(self, code: str) -> dict[int, "_Question"]:
         return {item.number: _Question(self, self._versions[code][0], code, item) for item in self.items(code)}
@@ -120,27 +147,23 @@ class _Question:
         record = scorer.issues[issue]
         self._scorer, self._code, self._marker = scorer, code, scorer.markers[issue]
         self._decimal, self._waived = record.settings.decimal, scorer.waived[issue]
-        self._rulings = [ruling for ruling, asked in scorer.keyed if asked == same_question(item)]
-        self._item = replace(item, fields=tuple(map(self._rekeyed, item.fields))) if self._rulings else item
+        self._rulings, self._item = scorer.key_rulings.on(item), scorer.key_rulings.rekeyed(item)
         self._keys = [field.key_text(self._decimal) for field in self._item.fields]
-        self._worth = record.question(item).field_points
+        self._worth = _shared(*record.question(item).field_points.as_integer_ratio())
         self._known: dict[tuple[str, ...], Scored] = {}
         self.ids = [field.id for field in item.fields]
-        dropped = sum(self._waived[id_].kind == "drop" for id_ in self.ids if id_ in self._waived)
-        self.max_points = self._worth * (len(self.ids) - dropped)
 
     def score(self, typed: tuple[str, ...]) -> Scored:
         if known := self._known.get(typed):
             return known
-        answers, readings, queries = [], [], []
+        answers, queries = [], []
         for field, key, text, mark in zip(
             self._item.fields, self._keys, typed, self._marker.mark(self._item, typed), strict=True
         ):
-            mark = _TOO_LONG if is_cut(text) else mark
-            points = self._worth * mark.share
-            answer = Answer(
-                field.id, text, key, mark.verdict, mark.mistake, points, self._worth, mark.reason, self._code
-            )
+            mark = Mark("review", ZERO, reason="it is too long to read") if is_cut(text) else mark
+            points = _shared(*(self._worth * mark.share).as_integer_ratio())
+            about = mark.reason, self._code, mark.reading
+            answer = Answer(field.id, text, key, mark.verdict, mark.mistake, points, self._worth, *about)
             if self._rulings:
                 answer = self._under_key_rulings(field, answer)
             if field.id in self._waived:
@@ -149,15 +172,10 @@ class _Question:
                 answer, query = self._reviewed(field, answer, mark)
                 queries += [query] if query else []
             answers.append(answer)
-            readings.append(mark.reading or text.strip())
-        scored = Scored(tuple(answers), tuple(readings), tuple(queries), sum([a.points for a in answers], ZERO))
+        scored = Scored(tuple(answers), tuple(queries), sum([a.points for a in answers], ZERO))
         if len(self._known) < _ANSWERS_KEPT:
             self._known[typed] = scored
         return scored
-
-    def _rekeyed(self, field: Field) -> Field:
-        keys = [ruling.answer for ruling in self._rulings if ruling.kind == "key" and field.id in ruling.fields]
-        return with_key(field, keys[-1], self._decimal) if keys else field
 
     def _under_key_rulings(self, field: Field, answer: Answer) -> Answer:
         ruled = answer

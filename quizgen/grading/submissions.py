@@ -12,6 +12,7 @@ from quizgen.files.people import emails_in, full_name, tidy
 from quizgen.files.tables import Cells, Table, tables_in
 from quizgen.grading.columns import Layout, find_layout
 from quizgen.grading.ledger import Received
+from quizgen.grading.lms_reports import plain_table
 from quizgen.grading.timestamps import Stamp, read_stamps
 from quizgen.record import Record
 
@@ -77,6 +78,7 @@ def read_submissions(
     tables = []
     faults = []
     for table in tables_in(file.name, data, "," if record.settings.decimal == "comma" else "."):
+        table = plain_table(table, record) or table
         if layout := find_layout(table, fields, file.columns):
             if fault := _fault(table, layout, record, optional):
                 faults.append(fault)
@@ -87,13 +89,15 @@ def read_submissions(
         raise QuizgenError(
             faults[0]
             if faults
-            else f"{file.name}: no column title starts with a field of this quiz, such as {fields[0]}. Check that it is "
-            f'the right file, or name each column with --map "{fields[0]}=column title".'
+            else f"{file.name}: no column title starts with a field of this quiz, such as {fields[0]}. "
+            f'Check that it is the right file, or name each column with --map "{fields[0]}=column title".'
         )
     return tables
 
 
 def _fault(table: Table, layout: Layout, record: Record, optional: set[str]) -> str:
+    if {"max_score", "status"} <= set(table.rows[layout.start]):
+        return f"{table.name}: these are scores, not responses. Give the file that holds the students' answers."
     present = layout.fields.keys() | optional
     missing = min(([f for f in fields_of(issue) if f not in present] for issue in reversed(issues_of(record))), key=len)
     if missing:
@@ -111,7 +115,7 @@ def _fault(table: Table, layout: Layout, record: Record, optional: set[str]) -> 
 
 
 def _origin(file: Received, table: Table, layout: Layout) -> Origin:
-    is_template = "timestamp" not in layout.roles and {"student", "code"} <= layout.roles.keys()
+    is_template = "timestamp" not in layout.roles and {"name", "email", "code"} <= layout.roles.keys()
     position = {field: index for index, field in enumerate(layout.fields)}
     return Origin(file, table.name, table.rows[layout.start], layout, position, is_template)
 

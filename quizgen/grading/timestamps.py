@@ -17,7 +17,8 @@ _STAMP = re.compile(
     r"(?P<a>\d{1,4})(?P<mark>[-/.年년]) ?(?P<b>\d{1,2})[-/.月월] ?(?P<c>\d{1,4})[.日일]?"
     r"(?:(?:t|,? (?:at |- )?|(?<=\D))(?P<before>[上下]午|午[前後]|오[전후])? ?"
     r"(?P<hour>\d{1,2})[:.h](?P<minute>\d\d)(?:[:.](?P<second>\d\d)(?:[.,]\d+)?)?"
-    r" ?(?:(?P<half>[ap])\.? ?m\b\.?|uhr)? ?(?P<zone>[a-z]{0,5}) ?(?:(?P<sign>[-+−])(?P<h>\d\d?):?(?P<m>\d\d)?)?)?"
+    r" ?(?:(?P<half>[ap])\.? ?m\b\.?|(?P<after>[上下]午|午[前後]|오[전후])|uhr)?"
+    r" ?(?P<zone>[a-z]{0,5}) ?(?:(?P<sign>[-+−])(?P<h>\d\d?):?(?P<m>\d\d)?)?)?"
 )
 _WORDED = re.compile(
     r"(?:[^\W\d]+\.?,? )??(?:(?P<d>\d\d?)(?:st|nd|rd|th|\.)?[ -](?:de |of )?(?P<m>[^\W\d]+)\.?"
@@ -81,7 +82,7 @@ def _in_digits(text: str) -> str:
 
 def _moment(match: re.Match[str], year: int, month: int, day: int) -> datetime | None:
     hour = int(match["hour"] or 0)
-    if half := match["half"] or match["before"]:
+    if half := match["half"] or match["before"] or match["after"]:
         hour = hour % 12 + 12 * (half in ("p", "下午", "午後", "오후") or hour > 12)
     with suppress(ValueError):
         zone = _zone(*match.group("zone", "sign", "h", "m"))

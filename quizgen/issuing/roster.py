@@ -12,7 +12,8 @@ from quizgen.record import Student
 _HEADER_ROWS = 30
 _MAX_NAME = 200
 _DETAILS = ("section", "sis user id", "sis login id", "integration id", "root account", "id number", "username")
-_NOT_STUDENTS = {"points possible", "manual posting", "muted", "student test", "class average", "date", "points"}
+_CANVAS = {"canvas id": "id", "canvas name": "student"}
+_NOT_STUDENTS = {"points possible", "manual posting", "muted", "class average", "date", "points", "total", "totals"}
 _SUFFIX = re.compile(r"(?i)(jr|sr|ii|iii|iv)\.?")
 
 
@@ -45,8 +46,8 @@ def _under_header(table: Table, start: int) -> Iterator[tuple[int, Student]]:
     titles = [folded(title) for title in header]
     columns = person_columns(header, body, range(len(header)))
     details = {title: titles.index(title) for title in _DETAILS if title in titles}
-    if "id" in titles and "section" in titles and titles[0] in ("student", "lastname"):
-        details |= {"canvas id": titles.index("id"), "canvas name": 0} if titles[0] == "student" else {"canvas id": 2}
+    if {"id", "section"} <= set(titles) and {"student", "lastname"} & set(titles):
+        details |= {key: titles.index(title) for key, title in _CANVAS.items() if title in titles}
         columns["id"] = [details[key] for key in ("sis user id", "canvas id") if key in details]
     for number, row in enumerate(body, start + 2):
         if len(header) == 1:
@@ -65,8 +66,8 @@ def _is_furniture(cells: Cells, student: Student) -> bool:
     """The rows in a gradebook that are not people, and Canvas's own test student."""
     if "canvas id" in student.details:
         return folded(student.name) == "test student"
-    words = [folded(cell) for cell in cells[:3] if cell]
-    return not student.emails and bool(words) and words[0] in (*_NOT_STUDENTS, "total", "totals")
+    is_heading = not _NOT_STUDENTS.isdisjoint(map(folded, (student.name, student.id, next(filter(None, cells)))))
+    return not student.emails and (is_heading or not folded(student.label))
 
 
 def _student(cells: Cells, columns: dict[str, list[int]], details: dict[str, str]) -> Student:

@@ -19,9 +19,9 @@ def score_rows(results: Results) -> Iterator[Row]:
     yield "student", "name", "email", "code", "score", "max_score", "percent", "status", *fields
     for paper in results.papers:
         student, score = paper.student, paper.score
-        points = {answer.field: _text(answer.points) for answer in paper.answers if answer.max_points}
+        points = {answer.field: points_text(answer.points) for answer in paper.answers if answer.max_points}
         percent = score * 100 / paper.max_score if score is not None and paper.max_score else None
-        totals = ("" if value is None else _text(value) for value in (score, paper.max_score, percent))
+        totals = ("" if value is None else points_text(value) for value in (score, paper.max_score, percent))
         cells = [points.get(field, "") for field in fields]
         yield student.label, student.name, student.email, student.code, *totals, paper.status, *cells
 
@@ -31,7 +31,17 @@ def answer_rows(results: Results) -> Iterator[Row]:
     for paper in results.papers:
         label = paper.student.label
         for a in paper.answers:
-            yield label, a.code, a.field, a.typed, a.key, a.verdict, a.mistake, _text(a.points), _text(a.max_points)
+            yield (
+                label,
+                a.code,
+                a.field,
+                a.typed,
+                a.key,
+                a.verdict,
+                a.mistake,
+                points_text(a.points),
+                points_text(a.max_points),
+            )
 
 
 def fate_rows(fates: Iterable[Fate]) -> Iterator[Row]:
@@ -47,7 +57,7 @@ def change_rows(changes: Iterable[Change]) -> Iterator[Row]:
         yield change.made.isoformat(), change.student, change.name, change.before, change.after, change.why
 
 
-def _text(points: Fraction) -> str:
+def points_text(points: Fraction) -> str:
     return _ratio_text(points.numerator, points.denominator)
 
 
