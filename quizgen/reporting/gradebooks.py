@@ -8,8 +8,7 @@ from functools import cached_property
 from quizgen.files.people import folded, tidy
 from quizgen.grading.results import Paper, Results
 from quizgen.record import Student
-from quizgen.reporting.scores import Row
-from quizgen.reporting.scores import _text as points_text
+from quizgen.reporting.scores import Row, points_text
 
 # Canvas skips a column, or takes a row for a heading, where it finds these words with these capitals.
 _CANVAS_WORDS = re.compile(r"(?:Current|Final|Override) (?:Score|Points|Grade)|Override Status|Points Possible")
@@ -81,7 +80,9 @@ class Gradebook:
 
     def classroom_rows(self) -> Iterator[Row]:
         yield "name", "email", "score", "max_score", "status"
-        for paper, grade in sorted(zip(self._papers, self._grades, strict=True), key=lambda p: by_surname(p[0].student)):
+        for paper, grade in sorted(
+            zip(self._papers, self._grades, strict=True), key=lambda p: by_surname(p[0].student)
+        ):
             yield paper.student.name or paper.student.label, paper.student.email, grade, self.out_of, paper.status
 
 

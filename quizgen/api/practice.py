@@ -1,0 +1,75 @@
+"""`quizgen practice`"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from quizgen.api.grade import current_results
+from quizgen.api.publishing import publish
+from quizgen.api.workers import Progress, in_parallel
+from quizgen.core.errors import QuizgenError, at
+from quizgen.files.folder import updating
+from quizgen.issuing.plan import MAX_VERSIONS
+from quizgen.record import RECORD_FILE, Record, Student, load_record
+from quizgen.registry import Registry
+from quizgen.reporting.practice import SheetDrawer, blank_practice, needs, practice_seed, with_corrections
+
+_SHEETS_WORTH_A_WORKER = 30
+
+
+@dataclass(frozen=True)
+class Practice:
+    folder: Path  # not written if nobody needs a sheet
+    record: Record
+    added: tuple[Student, ...]  # who got a sheet in this run
+    notices: tuple[str, ...]
+
+
+def practice(
+    folder: str | Path,
+    out: str | Path | None = None,
+    *,
+    pdf: bool = True,
+    html: bool = False,
+    plugins: Iterable[str | Path] = (),
+    progress: Progress | None = None,
+) -> Practice:
+    """Issue into `out` (by default `folder`/practice) new problems of the kinds that each student missed.
+
+    `out` is an output folder like any other, to hand out, export and grade. Running again keeps the sheets issued, and
+    adds students graded since. `pdf` and `html` are as for `build`.
+    """
+    root, plugins = Path(folder), tuple(plugins)
+    out, registry = root / "practice" if out is None else Path(out), Registry(plugins)
+    results = current_results(root, plugins)
+    if not any(paper.answers for paper in results.papers):
+        raise QuizgenError(f"{root}: no answers are graded yet. Grade first: quizgen grade {root} responses.csv")
+    if out.exists() and not out.is_dir():
+        raise QuizgenError(f"{out}: that is a file. Name a folder after -o.")
+    with updating(out) as output, at(root):
+        if (out / RECORD_FILE).exists():
+            record = load_record(out)
+            if record.seed != practice_seed(results.record):
+                raise QuizgenError(
+                    f"{out} holds another quiz, or practice from before a reissue. Name a new folder with -o."
+                )
+            record = with_corrections(record, results)
+        else:
+            record = blank_practice(results.record, registry)
+        wanted = needs(record, results)
+        if len(record.versions) + len(wanted) > MAX_VERSIONS:
+            raise QuizgenError(f"more than {MAX_VERSIONS:,} students need a sheet. Grade them in several folders.")
+        drawer = SheetDrawer(record, results.record, registry)
+        sheets = list(
+            in_parallel(drawer, wanted, doing="Drawing", progress=progress, per_worker=_SHEETS_WORTH_A_WORKER)
+        )
+        added = tuple(need.student for need, (version, _) in zip(wanted, sheets, strict=True) if version)
+        versions = tuple(version for version, _ in sheets if version)
+        record = replace(record, students=record.students + added, versions=record.versions + versions)
+        if record.versions:
+            publish(output, record, ".html" if html else ".pdf" if pdf else None, progress)
+    left_out = ", ".join(f"Q{number}" for number in sorted({n for _, numbers in sheets for n in numbers}))
+    notices = [f"Left out where there is no new problem to ask: {left_out}."] if left_out else []
+    return Practice(out, record, added, (*notices, *output.notices))

@@ -1,0 +1,21 @@
+"""`quizgen export --to slides`"""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from quizgen.api.grade import current_results
+from quizgen.grading.ledger import load_ledger
+from quizgen.grading.ruled_keys import KeyRulings
+from quizgen.printing.pages import Page
+from quizgen.registry import Registry
+from quizgen.reporting.slides import slides_of
+
+
+def slides(folder: str | Path, plugins: Iterable[str | Path] = (), *, html: bool = False) -> bytes:
+    """A PDF, or with `html` a web page, for going over the quiz: each question on new numbers, then its solution."""
+    root, plugins = Path(folder), tuple(plugins)
+    results = current_results(root, plugins)
+    record = results.record
+    chosen = slides_of(results, KeyRulings(record, load_ledger(root)), Registry(plugins))
+    page = Page("reports/slides.html", {"slides": chosen}, "reports/slides.css")
+    return page.html(record) if html else page.pdf(record)

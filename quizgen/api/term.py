@@ -1,0 +1,60 @@
+"""`quizgen term`"""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from quizgen.api.grade import current_results
+from quizgen.api.workers import Progress
+from quizgen.core.errors import QuizgenError
+from quizgen.files.csv_out import csv_bytes
+from quizgen.files.folder import updating
+from quizgen.reporting.term import Summary, summary_of, week_of
+
+
+@dataclass(frozen=True)
+class Term:
+    folder: Path
+    summary: Summary
+    notices: tuple[str, ...]
+
+
+def term(
+    folders: str | Path | Iterable[str | Path],
+    out: str | Path = "term",
+    *,
+    plugins: Iterable[str | Path] = (),
+    progress: Progress | None = None,
+) -> Term:
+    """Write term.html, term.csv (scores by week) and mastery.csv (by topic) into `out`, from graded folders in order.
+
+    A missing week counts as 0. A week that was excused, or before a student joined, is not counted.
+    """
+    named = [Path(folders)] if isinstance(folders, str | Path) else map(Path, folders)
+    roots, out, plugins = {root.resolve(): root for root in named}, Path(out), tuple(plugins)
+    if out.exists() and not out.is_dir():
+        raise QuizgenError(f"{out}: that is a file. Name a folder after -o.")
+    weeks, notices = {}, []
+    for done, root in enumerate(roots.values(), 1):
+        results = current_results(root, plugins)
+        if any(paper.answers or paper.score is not None for paper in results.papers):
+            weeks[root] = week_of(results)
+        else:
+            notices.append(f"{root} is left out: nothing in it is graded yet.")
+        if progress:
+            progress("Reading", done, len(roots))
+    if not weeks:
+        raise QuizgenError("none of these folders is graded yet. Run 'quizgen grade' on them first.")
+    uses = Counter(week.title for week in weeks.values())
+    names = Counter(root.name for root in weeks)
+    titles = [
+        week.title if uses[week.title] == 1 else f"{week.title} ({root.name if names[root.name] == 1 else root})"
+        for root, week in weeks.items()
+    ]
+    summary = summary_of(list(weeks.values()), titles)
+    with updating(out) as folder:
+        folder.write("term.html", summary.html())
+        folder.write("term.csv", csv_bytes(summary.score_rows()))
+        folder.write("mastery.csv", csv_bytes(summary.mastery_rows()))
+    return Term(out, summary, (*notices, *folder.notices))

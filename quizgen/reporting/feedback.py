@@ -1,0 +1,79 @@
+"""Turns one student's paper into a page for that student. It is given nothing of any other."""
+
+from collections.abc import Iterator
+from hashlib import sha256
+from itertools import groupby
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from quizgen.core.fields import Field
+from quizgen.core.rng import digest
+from quizgen.core.schema import to_json
+from quizgen.files.names import file_stem
+from quizgen.grading.results import Answer, Paper
+from quizgen.presenting.environment import TEMPLATES
+from quizgen.printing.documents import Suffix
+from quizgen.printing.pages import Page
+from quizgen.record import Item, Record, Student
+from quizgen.reporting.issued import Issued
+from quizgen.reporting.leaderboard import alias
+
+FEEDBACK = "results/feedback/"
+_MADE_FROM = ("reports/feedback.*", "reports/words.html", "documents/*.html", "styles/*.css")
+
+
+class _Part(NamedTuple):
+    field: Field
+    answer: Answer
+    is_rekeyed: bool
+    explanation: str  # of its mistake, the first time that the question shows it
+
+
+def feedback_file(student: Student, suffix: Suffix = ".html") -> str:
+    """Its name in the output folder. It ends in digits that tell namesakes apart."""
+    return f"{FEEDBACK}{file_stem(student.name or student.label, f'{digest(student.key) % 16**8:08x}')}{suffix}"
+
+
+def has_feedback(paper: Paper) -> bool:
+    """Feedback gives the keys away, so it is only for those who have answered."""
+    return any(answer.verdict != "blank" or answer.typed.strip() for answer in paper.answers)
+
+
+class FeedbackWriter:
+    def __init__(self, record: Record, suffix: Suffix, hide_names: bool = False) -> None:
+        self._record, self._suffix = replace(record, students=()), suffix
+        self._has_alias = hide_names and record.settings.competition
+        self._issued = Issued(record)
+        templates = sorted(path for pattern in _MADE_FROM for path in TEMPLATES.glob(pattern))
+        self._common = sha256(b"".join(path.read_bytes() for path in templates))
+        self._common.update(to_json((replace(self._record, versions=(), earlier=()), self._has_alias)))
+        self._large = {text.casefold() for text in record.settings.large_print}
+
+    def __reduce__(self) -> tuple[type, tuple[Record, Suffix, bool]]:
+        return FeedbackWriter, (self._record, self._suffix, self._has_alias)
+
+    def __call__(self, paper: Paper) -> bytes:
+        student, issue = paper.student, self._issued.issue(paper.answers[0].code)
+        context = {
+            "paper": paper,
+            "questions": list(self._questions(paper)),
+            "alias": alias(self._record, student) if self._has_alias else "",
+        }
+        is_large = not self._large.isdisjoint(text.casefold() for text in (student.name, student.id, *student.emails))
+        page = Page("reports/feedback.html", context, "reports/feedback.css", "large" if is_large else "standard")
+        return page.pdf(issue) if self._suffix == ".pdf" else page.html(issue)
+
+    def fingerprint(self, paper: Paper) -> str:
+        """Changes when the page would."""
+        state = self._common.copy()
+        state.update(to_json(paper))
+        for code in dict.fromkeys(answer.code for answer in paper.answers):
+            state.update(self._issued.version(code).encoded_items)
+        return state.hexdigest()[:24]
+
+    def _questions(self, paper: Paper) -> Iterator[tuple[Item, list[_Part]]]:
+        asked = [(*self._issued.asking(answer), answer) for answer in paper.answers]
+        for item, group in groupby(asked, key=lambda one: one[0]):
+            unexplained = dict(item.feedback)
+            yield item, [_Part(f, a, self._issued.is_rekeyed(a), unexplained.pop(a.mistake, "")) for _, f, a in group]

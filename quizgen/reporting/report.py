@@ -1,0 +1,107 @@
+"""Turns results into report.html, one page for the instructor."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import msgspec
+from markupsafe import Markup
+
+from quizgen.grading.results import Paper, Results
+from quizgen.presenting.environment import render
+from quizgen.reporting import matches, statistics
+from quizgen.reporting.issued import Answered, Issued, by_question
+from quizgen.reporting.lessons import lessons, spoken
+from quizgen.reporting.scores import points_text
+
+LESSONS = 3
+MOST_STUDENTS = 20_000  # in the table
+MOST_ANSWERS = 400_000
+MOST_MATCHES = 100
+_MOST_CHARACTERS = 500  # of one answer
+
+
+class ClassReport:
+    def __init__(self, results: Results) -> None:
+        self._results, self._issued = results, Issued(results.record)
+        self._questions = by_question(results, self._issued)
+        self.lessons = lessons(self._questions, self._issued, LESSONS)
+        self.matches = matches.matches(self._questions, self._issued)
+
+    def html(self, links: Mapping[str, str]) -> bytes:
+        """`links` gives the address of a student's feedback, by the student's key."""
+        record, papers = self._results.record, self._results.papers
+        listed = _listed(papers)
+        lessons = [(lesson, self._issued.issue(lesson.example.code)) for lesson in self.lessons]
+        page = render(
+            record,
+            "reports/report.html",
+            statuses=Counter(paper.status for paper in papers),
+            lessons=[(lesson, Markup(issue.embed(lesson.item.prompt))) for lesson, issue in lessons],
+            scores=statistics.distribution(papers),
+            questions=statistics.question_statistics(self._questions),
+            smallest_class=statistics.SMALLEST_CLASS,
+            matches=self.matches[:MOST_MATCHES],
+            match_count=len(self.matches),
+            odds=matches.ODDS,
+            version_count=len(self._issued.codes),
+            listed=len(listed),
+            data=_as_script(_table(listed, self._questions, links)),
+        )
+        return page.encode(errors="replace")
+
+
+def _listed(papers: Sequence[Paper]) -> Sequence[Paper]:
+    """All of them or, where a browser would struggle, the lowest scores."""
+    room = min(MOST_STUDENTS, MOST_ANSWERS // max((len(paper.answers) or 1 for paper in papers), default=1))
+    if len(papers) <= room:
+        return papers
+    return sorted(papers, key=lambda paper: (paper.score is None, statistics.percent_of(paper) or 0))[:room]
+
+
+def _table(papers: Sequence[Paper], questions: Sequence[Answered], links: Mapping[str, str]) -> dict[str, Any]:
+    """What report.js reads. An answer that many students share is stored once."""
+    distinct = {id(answer): answer for paper in papers for answer in paper.answers}
+    index = {identity: number for number, identity in enumerate(distinct)}
+    answers = [
+        (
+            a.field,
+            _cut(a.typed),
+            _cut(a.key),
+            a.verdict,
+            a.mistake and spoken(a.mistake),
+            points_text(a.points),
+            points_text(a.max_points),
+            a.note,
+        )
+        for a in distinct.values()
+    ]
+    students = [
+        (
+            _cut(paper.student.name or paper.student.label),
+            _cut(paper.student.label),
+            paper.student.code,
+            paper.status,
+            "" if paper.score is None else f"{points_text(paper.score)} / {points_text(paper.max_score)}",
+            statistics.percent_of(paper),
+            paper.submitted.isoformat(" ")[:16] if paper.submitted else "",
+            paper.note,
+            links.get(paper.student.key, ""),
+            [index[id(answer)] for answer in paper.answers],
+        )
+        for paper in papers
+    ]
+    asked = [answered.question for answered in questions]
+    labels: dict[str, str] = {}
+    for id_, label in (pair for question in asked for pair in zip(question.fields, question.labels, strict=True)):
+        labels[id_] = label if labels.get(id_, label) == label else ""  # a reissue may have changed what it asks
+    return {"labels": labels, "answers": answers, "students": students}
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _MOST_CHARACTERS else f"{text[:_MOST_CHARACTERS]}…"
+
+
+def _as_script(data: object) -> Markup:
+    """JSON with no `<` in it, so that nothing a student typed can end its element."""
+    return Markup(msgspec.json.encode(data).replace(b"<", rb"\u003c").decode())

@@ -1,0 +1,101 @@
+"""Turns results into the score distribution, and each question's difficulty and discrimination."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from statistics import correlation, fmean, median
+from typing import NamedTuple
+
+from quizgen.grading.results import Answer, Paper
+from quizgen.reporting.issued import Answered
+
+SMALLEST_CLASS = 20  # with fewer, chance alone moves a correlation by more than 0.4 either way
+BANDS = 10
+
+
+class Distribution(NamedTuple):
+    """In percent. A band holds its lower end, and the last holds 100 too."""
+
+    size: int
+    mean: float
+    median: float
+    bands: list[int]
+
+
+class PartStatistics(NamedTuple):
+    field: str
+    label: str
+    outcomes: dict[str, int]  # how many answers were full, some, none, blank, waiting or dropped
+    difficulty: float | None  # the mean share of the points
+
+
+class QuestionStatistics(NamedTuple):
+    answered: Answered
+    parts: list[PartStatistics]
+    difficulty: float | None
+    discrimination: float | None  # None in too small a class, or where the scores do not vary
+    size: int  # students whose answers are settled
+
+
+def percent_of(paper: Paper) -> float | None:
+    return None if paper.score is None or not paper.max_score else float(paper.score * 100 / paper.max_score)
+
+
+def distribution(papers: Iterable[Paper]) -> Distribution | None:
+    percents = [percent for percent in map(percent_of, papers) if percent is not None]
+    if not percents:
+        return None
+    counts = Counter([min(int(percent * BANDS // 100), BANDS - 1) for percent in percents])
+    return Distribution(len(percents), fmean(percents), median(percents), [counts[band] for band in range(BANDS)])
+
+
+def question_statistics(questions: Sequence[Answered]) -> list[QuestionStatistics]:
+    """Discrimination is the correlation between the share earned on a question and the share earned on the others."""
+    parts, earnings = zip(*map(_tallied, questions), strict=True)
+    earned: dict[int, float] = {}
+    possible: dict[int, float] = {}
+    for of_question in earnings:
+        for paper, points, most in of_question:
+            earned[paper] = earned.get(paper, 0) + points
+            possible[paper] = possible.get(paper, 0) + most
+    statistics = []
+    for answered, its_parts, of_question in zip(questions, parts, earnings, strict=True):
+        pairs = [
+            (points / most, (earned[paper] - points) / (possible[paper] - most))
+            for paper, points, most in of_question
+            if possible[paper] > most
+        ]
+        difficulty = fmean([points / most for _, points, most in of_question]) if of_question else None
+        statistics.append(QuestionStatistics(answered, its_parts, difficulty, _correlation(pairs), len(of_question)))
+    return statistics
+
+
+def _tallied(answered: Answered) -> tuple[list[PartStatistics], list[tuple[int, float, float]]]:
+    """The parts' statistics; and for each paper, by its identity, the points earned and possible on settled answers."""
+    question = answered.question
+    columns = list(zip(*answered.answers, strict=True)) or [()] * len(question.fields)
+    shares = [list(map(answered.share, column)) for column in columns]
+    worth = float(question.field_points) or 1.0
+    earnings = []
+    for paper, row in zip(answered.papers, zip(*shares, strict=True), strict=True):
+        if settled := [share for share in row if share is not None] if None in row else row:
+            earnings.append((id(paper), sum(settled) * worth, len(settled) * worth))
+    return list(map(_part, question.fields, question.labels, columns, shares)), earnings
+
+
+def _part(field: str, label: str, answers: Sequence[Answer], shares: list[float | None]) -> PartStatistics:
+    outcomes = dict.fromkeys(("full", "some", "none", "blank", "waiting", "dropped"), 0)
+    for (verdict, share), count in Counter(zip([answer.verdict for answer in answers], shares, strict=True)).items():
+        if share is None:
+            outcomes["waiting" if verdict == "review" else "dropped"] += count
+        else:
+            outcomes["full" if share == 1 else "some" if share else "blank" if verdict == "blank" else "none"] += count
+    settled = [share for share in shares if share is not None]
+    return PartStatistics(field, label, outcomes, fmean(settled) if settled else None)
+
+
+def _correlation(pairs: list[tuple[float, float]]) -> float | None:
+    if len(pairs) < SMALLEST_CLASS:
+        return None
+    own, rest = zip(*pairs, strict=True)
+    # Scores that are equal but for floating-point noise do not vary.
+    return correlation(own, rest) if min(max(own) - min(own), max(rest) - min(rest)) > 1e-9 else None
