@@ -2,6 +2,7 @@
 
 import csv
 import io
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -19,6 +20,8 @@ _DELIMITERS = ",;\t|"
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _TABLE_ENDINGS = (".csv", ".tsv", ".txt")
+
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # what it warns of is raised as an error below
 
 
 class Table(NamedTuple):
@@ -74,8 +77,9 @@ def _table(name: str, rows: Iterable[Cells]) -> Table:
 def _csv_rows(name: str, data: bytes) -> Iterator[Cells]:
     from bs4.dammit import UnicodeDammit  # slow to import
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    if text.startswith("%PDF") or text[:1000].count("\0") > 2:
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
+    if (text and decoded.contains_replacement_characters) or text.startswith("%PDF") or text[:1000].count("\0") > 2:
         raise QuizgenError(f"{name}: this is not a table that can be read. Save it as CSV UTF-8 or xlsx and give that.")
     csv.field_size_limit(limits.UNPACKED_BYTES)
     start = text[:200_000]

@@ -167,7 +167,8 @@ class Identifier:
             return {key for key in holder if nearness(words, book.words(key)) > 1}
         if holder and words and (real := book.words(min(holder))):
             # A shared family name is not enough: it may be a sibling with a borrowed worksheet.
-            return holder if nearness(words, real[:1]) else set()
+            is_nickname = words[0][0] == real[0][0] and real[-1] in words[1:]
+            return holder if is_nickname or nearness(words, real[:1]) else set()
         return holder
 
     def _doubt(self, cause: str, keys: set[str], holder: set[str] | None = None) -> Match:
