@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from quizgen.api.preview import PREVIEW_STREAM
 from quizgen.core.errors import QuizgenError
-from quizgen.core.fields import ChoiceField, DecimalMark, Field, OpenField, WordField
+from quizgen.core.fields import ChoiceField, DecimalMark, Field, NumberField, OpenField, WordField
 from quizgen.grading.marking import Marker
 from quizgen.grading.reworking import CannotRework, Reworker
 from quizgen.issuing.checking import Tally
@@ -145,5 +145,9 @@ def _faults_in_marking(item: Item, record: Record, registry: Registry) -> Iterat
 
 
 def mistake_text(each: Field, name: str, decimal: DecimalMark) -> str:
-    assert not isinstance(each, OpenField)
-    return each.mistakes[name][0] if isinstance(each, WordField) else each.text(each.mistakes[name], decimal)  # type: ignore[arg-type]
+    """What a student who makes the mistake types. Where it leaves a tie, they pick a wrong option."""
+    if isinstance(each, NumberField):
+        return each.text(each.mistakes[name], decimal)
+    if isinstance(each, ChoiceField):
+        return each.text(tuple(sorted(each.mistakes[name], key=each.right.__contains__)))
+    return each.mistakes[name][0] if isinstance(each, WordField) else ""

@@ -31,7 +31,8 @@ class Basis:
                     )
                 self.differs = self.differs or verdict != "correct" or _is_a_departure(field, values)
         self.as_typed: Answers = tuple(as_typed)
-        self.in_full: Answers = tuple(in_full)  # slips as typed, but the rest with all the calculator's digits
+        # A student may also go on with all the calculator's digits, wherever there was no slip.
+        self.ways: list[Answers] = [self.as_typed] + [tuple(in_full)] * (in_full != as_typed)
 
     def without_invented(self, answers: Answers, mistake: str | None, reworker: Reworker) -> Answers:
         """Without the slips that can be nudged, one way or the other, and leave the next field's answer as it is."""

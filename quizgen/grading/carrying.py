@@ -49,7 +49,7 @@ class _Rejudging:
         field, mistakes = self._field, self._answer.mistakes
         is_calculated = isinstance(field, ChoiceField) and field.calculated
         if mistakes:
-            name = min(mistakes, key=lambda name: (name not in self._made, self._shows_earlier(name)))
+            name = next((name for name in self._made if name in mistakes), min(mistakes, key=self._shows_earlier))
             self._answer = self._named(name, *mistakes)
             if name in self._made and (is_calculated or self._was_made_throughout(name)):
                 is_exact = not isinstance(field, NumberField) or field.matches(
@@ -74,40 +74,49 @@ class _Rejudging:
         )
 
     def _reworked(self, basis: Basis) -> Judged:
-        again = [name for name in self._answer.mistakes if name in self._made]
-        follows = False
-        differs = basis.differs or min(self._reworker.replaced, default=self._index) < self._index
+        reworker, index = self._reworker, self._index
+        again = [name for name in self._made if name in self._answer.mistakes]
+        differs = basis.differs or min(reworker.replaced, default=index) < index
+        own, fails, follows = self._answer, False, False
         for mistake in dict.fromkeys([*again, None, *self._made]) if differs or again else ():
-            if not self._may_follow(basis.as_typed, mistake):
-                continue
-            for answers in dict.fromkeys([basis.as_typed, basis.in_full]):
-                reading, earned = self._earned(answers, mistake)
-                follows = follows or (earned is CORRECT and mistake is None)
-                if self._improves(earned):
-                    if (kept := basis.without_invented(answers, mistake, self._reworker)) != answers:
-                        reading, earned = self._earned(kept, mistake)
-                    if self._improves(earned):
-                        if self._index in self._reworker.replaced:
-                            raise CannotRework("this field's key was replaced")
-                        return self._carried(reading, earned, mistake or "")
-        if basis.unknown and basis.rests_on_unknown(self._reworker):
+            for answers in basis.ways:
+                if self._answer.mark.verdict == "carried":
+                    break
+                if (target := reworker.outcome(index, answers, mistake)) == reworker.keys[index]:
+                    break  # nothing earlier matters here
+                fails = fails or (target is None and mistake is None)
+                if target is not None and self._is_near(target):
+                    follows = self._try(basis, answers, mistake) or follows
+        if self._answer is not own:
+            if index in reworker.replaced:
+                raise CannotRework("this field's key was replaced")
+            return self._answer
+        if fails:
+            raise CannotRework(ARITHMETIC_FAILS)
+        if basis.unknown and basis.rests_on_unknown(reworker):
             raise CannotRework("that answer is in doubt")
         if follows:  # from an invented answer: no credit, but no mistake was made here
             return self._named()
-        return self._with_new_mistake(basis.as_typed) if basis.differs and not self._answer.mistakes else self._answer
+        return self._with_new_mistake(basis.as_typed) if basis.differs and not own.mistakes else own
 
-    def _may_follow(self, answers: Answers, mistake: str | None) -> bool:
+    def _try(self, basis: Basis, answers: Answers, mistake: str | None) -> bool:
+        """Give what the answer earns on this basis, if that is more. Says whether it follows with no mistake."""
+        reading, earned = self._earned(answers, mistake)
+        follows = earned is CORRECT and mistake is None
+        if self._improves(earned) and (kept := basis.without_invented(answers, mistake, self._reworker)) != answers:
+            reading, earned = self._earned(kept, mistake)
+        if self._improves(earned):
+            self._answer = self._carried(reading, earned, mistake or "")
+        return follows
+
+    def _is_near(self, target: Vector) -> bool:
         """A quick test, which saves working out the allowance for rounding where it cannot matter."""
-        target, field = self._reworker.outcome(self._index, answers, mistake), self._field
-        if target is None and mistake is None:
-            raise CannotRework(ARITHMETIC_FAILS)
-        if target is None or target == self._reworker.keys[self._index]:
-            return False
+        field, readings = self._field, (*self._readings.meant, *self._readings.possible)
         if not isinstance(field, NumberField):
-            return any(set(each.values) <= set(target) for each in (self._reading, *self._readings.possible))
+            return any(set(each.values) <= set(target) for each in readings)
         return any(
             (gap := abs(value - aim)) < reach or gap <= 20 * (high - low) or 20 * gap <= max(abs(aim), 1)
-            for each in (*self._readings.meant, *self._readings.possible)
+            for each in readings
             for value, reach, aim, low, high in zip(
                 each.values, each.reach, target, field.low, field.high, strict=False
             )

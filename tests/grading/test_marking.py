@@ -105,6 +105,7 @@ def summary(found):
         (CHAIN, "4, 12|16|4|40", "partial carried carried carried"),
         (CHAIN, "4, 10|14|3.74|37.42", "partial carried carried carried"),
         (CHAIN, "4, 10|14|3.74|37.4", "partial carried carried carried"),
+        (CHAIN, "4, 6|10|3.16|31.62", "partial carried carried carried"),
         (CHAIN, "4, 10|15|3.87|38.73", "partial wrong carried carried"),
         (CHAIN, "4, 9|13|3.6|36", "correct correct rounding carried"),
         (CHAIN, "4, 9|13|4.3", "correct correct wrong:third"),

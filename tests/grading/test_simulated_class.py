@@ -6,6 +6,7 @@ import pytest
 
 import quizgen
 from quizgen.api.check import types_that_draw
+from quizgen.api.inspecting import mistake_text
 from quizgen.core.fields import NumberField, OpenField
 from quizgen.core.problem import DIFFICULTIES
 from quizgen.grading.marking import Marker
@@ -66,7 +67,7 @@ def test_every_type_takes_its_own_key_names_its_own_mistakes_and_gives_junk_noth
         for mistake in {mistake for field in fields for mistake in field.mistakes}:
             shows = [mistake in field.mistakes for field in fields]
             typed = [
-                f.text(f.mistakes[mistake], decimal) if s else k for f, s, k in zip(fields, shows, key, strict=True)
+                mistake_text(f, mistake, decimal) if mistake in f.mistakes else f.key_text(decimal) for f in fields
             ]
             first, *later = [mark for mark, shown in zip(marker.mark(item, typed), shows, strict=True) if shown]
             assert (first.mistake, first.verdict in ("wrong", "partial")) == (mistake, True)

@@ -189,7 +189,8 @@ class _Sitting:
         if isinstance(field, NumberField):
             return self.type_numbers(field, values)
         if isinstance(field, ChoiceField):
-            return self.type_choice(field, values if field.select_all else values[:1])
+            # Where a mistake leaves a tie, the student picks a wrong option.
+            return self.type_choice(field, values if field.select_all else [min(values, key=field.right.__contains__)])
         if isinstance(field, WordField):
             return self.random.choice([str, str.lower, str.capitalize, "{}.".format])(values[0])
         return "I think it is because the model learns from the examples."
