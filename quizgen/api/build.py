@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from quizgen.api.publishing import publish
 from quizgen.api.workers import Progress, in_parallel
 from quizgen.core.errors import QuizgenError, at
-from quizgen.files.folder import updating
+from quizgen.files.folder import EXPORT, updating
 from quizgen.issuing.items import Issuer
 from quizgen.issuing.plan import Request, plan
 from quizgen.issuing.quiz_file import load_quiz
@@ -64,5 +64,7 @@ def build(
             if todo.reword:
                 kept = tuple(spread(partial(issuer.reword, todo.reword), kept, doing="Rewording"))
             record = replace(todo.record, versions=(*kept, *spread(issuer.draw, todo.orders, doing="Drawing")))
+        if reissue:
+            folder.prune_made_from(EXPORT)
         printed = publish(folder, record, ".html" if html else ".pdf" if pdf else None, progress)
     return Built(out, record, len(todo.orders), printed, (*todo.notices, *folder.notices))

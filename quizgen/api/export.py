@@ -8,7 +8,7 @@ from typing import Literal
 
 from quizgen.api.export_formats import FORMATS, Job, Made, Options
 from quizgen.core.errors import QuizgenError, suggest
-from quizgen.files.folder import Folder, updating, write_file
+from quizgen.files.folder import EXPORT, Folder, updating, write_file
 from quizgen.record import RECORD_FILE, Record, load_record
 
 _SENDS = ("worksheets", "feedback", "practice")
@@ -110,7 +110,7 @@ def _write_in(output: Folder, made: Made) -> list[Path]:
     path = Path("instructor", made.name)
     files = _named(path, made)
     for name, data in files.items():
-        output.write(name.as_posix(), data)
+        output.write(name.as_posix(), data, source=EXPORT)
     output.prune(path.as_posix())  # what an earlier export left, in more or fewer parts
     output.prune(f"instructor/{path.stem}-")
     return [output.root / name for name in files]

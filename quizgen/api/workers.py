@@ -5,20 +5,23 @@ import multiprocessing
 import os
 import signal
 import sys
+import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from types import ModuleType
 from typing import Any, TypeAlias, TypeVar
 
 from quizgen.core.errors import QuizgenError
+from quizgen.printing.pdf import has_printed
 
 T = TypeVar("T")
 R = TypeVar("R")
 Progress: TypeAlias = Callable[[str, int, int], None]  # what is being done, how many are done, of how many
 
-# Forked workers start at once, with WeasyPrint already imported. Only Linux can fork safely.
-START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+_START_COSTS = {"fork": 1, "spawn": 5}  # a spawned worker imports everything again
 _job: Callable[[Any], Any]
 
 
@@ -29,7 +32,7 @@ def in_parallel(
 
     A worker is started only if it gets `per_worker` tasks, so small jobs stay in this process.
     """
-    workers = min(_cores(), len(tasks) // per_worker)
+    workers = min(_cores(), len(tasks) // (per_worker * _START_COSTS[start_method()]))
     results = _pooled(job, tasks, workers) if workers > 1 else map(job, tasks)
     for done, result in enumerate(results, 1):
         if progress:
@@ -44,20 +47,39 @@ def _cores() -> int:
     return min(available, 61)  # the most that Windows can wait on
 
 
+def start_method() -> str:
+    """Forked workers start at once, with everything imported. That is safe on Linux until Pango starts its threads."""
+    return "fork" if sys.platform == "linux" and not has_printed() else "spawn"
+
+
 def _pooled(job: Callable[[T], R], tasks: Sequence[T], workers: int) -> Iterator[R]:
-    context = multiprocessing.get_context(START_METHOD)
-    pool = ProcessPoolExecutor(workers, context, initializer=_start_worker, initargs=(job,))
+    context = multiprocessing.get_context(start_method())
+    with tempfile.TemporaryDirectory(prefix="quizgen-", ignore_cleanup_errors=True) as scratch:
+        pool = ProcessPoolExecutor(workers, context, initializer=_start_worker, initargs=(job, scratch))
+        try:
+            with _main_hidden():
+                results = pool.map(_run, tasks, chunksize=min(max(len(tasks) // (workers * 100), 1), 50))
+            yield from results
+        except BrokenProcessPool as error:
+            raise QuizgenError("a worker process stopped, perhaps for lack of memory. Run again.") from error
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _main_hidden() -> Iterator[None]:
+    """A spawned worker would run the caller's script again, and needs nothing from it."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
     try:
-        yield from pool.map(_run, tasks, chunksize=min(max(len(tasks) // (workers * 100), 1), 50))
-    except BrokenProcessPool as error:
-        raise QuizgenError("a worker process stopped, perhaps for lack of memory. Run the command again.") from error
+        yield
     finally:
-        pool.shutdown(cancel_futures=True)
+        sys.modules["__main__"] = main
 
 
-def _start_worker(job: Callable[[Any], Any]) -> None:
+def _start_worker(job: Callable[[Any], Any], scratch: str) -> None:
     global _job
     _job = job
+    tempfile.tempdir = scratch  # a worker exits without removing the fonts that WeasyPrint unpacks
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     gc.freeze()

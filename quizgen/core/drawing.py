@@ -1,7 +1,7 @@
 """Draws givens until they make a good question: the one place where draws are filtered."""
 
 from collections import Counter
-from collections.abc import Container, Hashable
+from collections.abc import Collection, Hashable
 from itertools import combinations
 
 from quizgen.core.errors import QuizgenError
@@ -14,17 +14,17 @@ from quizgen.core.work import Rejected
 MAX_TRIES = 1000
 
 
-def draw(task: Task, rng: Rng, used: Container[Hashable] = (), rejections: Counter[str] | None = None) -> Solution:
+def draw(task: Task, rng: Rng, used: Collection[Hashable] = (), rejections: Counter[str] | None = None) -> Solution:
     """A solved draw whose identity is not in `used`. Why others were passed over is counted in `rejections`."""
     problem = task.problem
     if not problem.is_random(task.options):
         return solve(task, problem.draw(rng, task.options))
     reasons: Counter[str] = Counter()
-    case = rng.weighted(problem.cases) if problem.cases else None
+    case = rng.weighted(cases) if (cases := problem.weighted_cases(task.options)) else None
     try:
         for _ in range(MAX_TRIES):
             try:
-                given = problem.draw(rng, task.options)
+                given = problem.draw_unused(rng, task.options, used)
                 if problem.identity(given) in used:
                     raise Rejected("the worksheet already has that question")
                 solution = solve(task, given, drawing=True, wanted_case=case)

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
+_MOST_LISTED = 60
+
 
 class QuizgenError(Exception):
     """Bad input. The message is one line: where, the cause, and the remedy."""
@@ -20,6 +22,7 @@ def at(place: object) -> Iterator[None]:
 
 def suggest(word: str, known: Iterable[str]) -> str:
     """The remedy for an unknown word: the nearest known one, or else all of them."""
-    names = sorted(known)
-    nearest = get_close_matches(word.lower(), names, n=1)
-    return f"Did you mean '{nearest[0]}'?" if nearest else f"Use one of: {', '.join(names)}."
+    names = {name.lower(): name for name in sorted(known)}
+    if nearest := get_close_matches(word[:200].lower(), names, n=1):
+        return f"Did you mean '{names[nearest[0]]}'?"
+    return f"Use one of: {', '.join(list(names.values())[:_MOST_LISTED])}{', …' * (len(names) > _MOST_LISTED)}."

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Hashable, Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Generic, Literal, TypeAlias, TypeVar
+from typing import Any, ClassVar, Generic, Literal, TypeAlias, TypeVar, get_args
 
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model, to_json
@@ -40,8 +40,10 @@ class Problem(Generic[G, O]):
     options_type: type[O]
 
     def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
         for base in cls.__dict__.get("__orig_bases__", ()):
-            cls.given_type, cls.options_type = base.__args__[:2]
+            for model in (argument for argument in get_args(base) if isinstance(argument, type)):
+                setattr(cls, "options_type" if issubclass(model, BaseOptions) else "given_type", model)
 
     def prepare(self, options: dict[str, Any], folder: Path) -> dict[str, Any]:
         """The options as written, completed from files in the quiz's folder."""
@@ -50,6 +52,10 @@ class Problem(Generic[G, O]):
     def draw(self, rng: Rng, o: O) -> G:
         raise NotImplementedError
 
+    def draw_unused(self, rng: Rng, o: O, used: Collection[Hashable]) -> G:
+        """For a type with few questions to pick from: a draw whose identity the worksheet has not `used`."""
+        return self.draw(rng, o)
+
     def solve(self, g: G, o: O, work: Work) -> None:
         """Raise ValueError, with the cause and the remedy, where the givens do not suit the options."""
         raise NotImplementedError
@@ -57,6 +63,9 @@ class Problem(Generic[G, O]):
     def is_random(self, o: O) -> bool:
         """False where every version is the same, so that there is nothing to filter."""
         return True
+
+    def weighted_cases(self, o: O) -> Mapping[str, int]:
+        return self.cases
 
     def must_show(self, mistake: str, o: O) -> bool:
         return mistake not in self.occasional

@@ -16,6 +16,7 @@ from quizgen.core.errors import QuizgenError
 MANIFEST = "instructor/.written.json"
 STAGING = ".staging"
 LOCK_SECONDS = 600
+EXPORT = "export"  # the source of files that a reissue outdates
 
 
 class _Written(msgspec.Struct, array_like=True):
@@ -58,6 +59,9 @@ class Folder:
     def prune(self, prefix: str, keep: set[str] | None = None) -> None:
         """Remove what quizgen wrote under `prefix` earlier, unless it is in `keep` or is written again."""
         self._unwanted.update(name for name in self._written if name.startswith(prefix) and name not in (keep or ()))
+
+    def prune_made_from(self, source: str) -> None:
+        self._unwanted.update(name for name, written in self._written.items() if written.source == source)
 
     def _commit(self) -> None:
         unwanted = self._unwanted - self._staged.keys()

@@ -23,10 +23,10 @@ def enrol(known: Sequence[Student], roster: Sequence[Student]) -> tuple[list[Stu
     for row, listed in enumerate(roster):
         if row in matches:
             before = known[matches[row]]
-            lost = [text for text in _details(before) if text not in _details(listed)]
+            lost = [text for text in before.known_as if text not in listed.known_as]
             if lost:
                 notices.append(f"{_described(before)} is now {_described(listed)}, and keeps code {before.code}.")
-            former = tuple(dict.fromkeys(text for text in (*before.former, *lost) if text not in _details(listed)))
+            former = tuple(dict.fromkeys(text for text in (*before.former, *lost) if text not in listed.known_as))
             students.append(replace(listed, key=before.key, code=before.code, former=former))
         else:
             key = next(key for key in _keys_for(listed) if key not in keys)
@@ -43,12 +43,8 @@ def _keys_for(student: Student) -> Iterator[str]:
     return (f"{digest(*identity, attempt) % 16**12:012x}" for attempt in count())
 
 
-def _details(student: Student) -> list[str]:
-    return [text for text in (student.name, *student.emails, student.id) if text]
-
-
 def _described(student: Student) -> str:
-    first, *rest = _details(student)
+    first, *rest = student.known_as
     return f"{first} ({', '.join(rest)})" if rest else first
 
 

@@ -1,7 +1,7 @@
 """Draws, solves and words the questions of one version."""
 
 from collections import defaultdict
-from collections.abc import Container, Hashable, Iterable
+from collections.abc import Collection, Container, Hashable, Iterable
 from dataclasses import replace as replace_fields
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from quizgen.core.choices import as_choice
 from quizgen.core.drawing import draw
 from quizgen.core.errors import QuizgenError, at
-from quizgen.core.fields import ChoiceField, Field, NumberField
+from quizgen.core.fields import ChoiceField, Field, NumberField, OpenField
 from quizgen.core.rng import Rng
 from quizgen.core.schema import convert, from_json, to_json
 from quizgen.core.solver import UNDEFINED, Solution, Task, solve
@@ -28,7 +28,7 @@ class Order(NamedTuple):
     numbers: tuple[int, ...] | None = None  # the questions to ask; None is all
 
 
-def solve_source(source: Source, task: Task, rng: Rng, used: Container[Hashable] = ()) -> Solution:
+def solve_source(source: Source, task: Task, rng: Rng, used: Collection[Hashable] = ()) -> Solution:
     try:
         if source.given is None:
             return draw(task, rng, used)
@@ -130,4 +130,6 @@ def refusal(cause: str) -> QuizgenError:
 
 
 def _key_of(field: Field) -> tuple[object, ...]:
+    if isinstance(field, OpenField):  # its sample answer is wording
+        return ()
     return field.key_text(), getattr(field, "options", None), getattr(field, "places", None)

@@ -10,7 +10,7 @@ from itertools import count
 from msgspec.structs import replace
 
 from quizgen.core.codes import make_code
-from quizgen.core.errors import QuizgenError
+from quizgen.core.errors import QuizgenError, suggest
 from quizgen.core.rng import digest
 from quizgen.issuing.edits import questions_to_reword
 from quizgen.issuing.enrolment import enrol
@@ -59,9 +59,10 @@ def plan(quiz: Record, issued: Record | None, request: Request, registry: Regist
             raise refusal("--seed is not the one that this folder was issued with")
         reword = questions_to_reword(issued, quiz, registry)
         kept = ("seed", "first_title", "versions", "students", "dealt", "earlier")
-        record = replace(quiz, **{name: getattr(issued, name) for name in kept})
+        record = replace(quiz, assets=issued.assets | quiz.assets, **{name: getattr(issued, name) for name in kept})
 
     students, notices = enrol(record.students, request.roster) if request.roster else (list(record.students), [])
+    _require_on_roster(record.settings.large_print, students)
     # A class that joins unnamed versions, which may be printed already, is dealt those.
     dealt = bool(students) and (record.dealt or bool(request.versions) or (bool(unnamed) and not record.students))
     if request.reissue and request.roster and not request.versions and not record.dealt:
@@ -92,6 +93,14 @@ def order_versions(record: Record, streams: Iterable[str]) -> list[Order]:
         codes[stream] = next(code for attempt in count() if (code := make_code(digest(*keys, attempt))) not in taken)
         taken.add(codes[stream])
     return [Order(code, stream) for stream, code in codes.items()]
+
+
+def _require_on_roster(large_print: Sequence[str], students: Sequence[Student]) -> None:
+    known = {text.casefold(): text for student in students for text in student.known_as}
+    for text in large_print:
+        if text.casefold() not in known:
+            remedy = suggest(text, known.values()) if known else 'Give --roster, or set layout = "large" for everyone.'
+            raise QuizgenError(f"'large_print': {text!r} is not on the roster. {remedy}")
 
 
 def _reissued(quiz: Record, issued: Record, seed: str | None) -> Record:

@@ -49,7 +49,7 @@ class Printer:
         return digest.hexdigest()[:24]
 
     def _layout(self, sheets: Sequence[Sheet]) -> str:
-        known_as = {text.casefold() for s in sheets for h in s.holders for text in (h.name, h.id, *h.emails)}
+        known_as = {text.casefold() for s in sheets for h in s.holders for text in h.known_as}
         return "large" if len(sheets) == 1 and known_as & self._large else self._record.settings.layout
 
     def _opened(self, sheet: Sheet) -> dict[str, object]:

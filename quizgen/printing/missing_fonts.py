@@ -42,6 +42,6 @@ def missing_fonts(text: str) -> list[str]:
         font = _FONTS.get(name, f"Noto Sans {name}")
         by_font[font] = by_font.get(font, "") + character
     return [
-        f"No font here has {' '.join(characters[:5])}, so they print as boxes. Install the font {font}, and build again."
+        f"No font here has {' '.join(characters[:5])}, so they print as boxes. Install the font {font} and build again."
         for font, characters in by_font.items()
     ]

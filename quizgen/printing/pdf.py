@@ -48,6 +48,11 @@ def to_pdf(html: str, css: str, *, paint: bool = True) -> bytes:
     return pdf
 
 
+def has_printed() -> bool:
+    """Whether this process has started Pango."""
+    return _fonts.cache_info().currsize > 0
+
+
 def joined(paths: Iterable[Path | io.BytesIO], *, double_sided: bool = False) -> bytes:
     """One PDF of them all. With `double_sided`, a blank page keeps each from starting on the back of the last."""
     import pikepdf

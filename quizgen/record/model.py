@@ -106,6 +106,10 @@ class Student(Struct, frozen=True, omit_defaults=True):
         return self.emails[0] if self.emails else ""
 
     @property
+    def known_as(self) -> list[str]:
+        return [text for text in (self.name, *self.emails, self.id) if text]
+
+    @property
     def label(self) -> str:
         """The `student` column."""
         return self.email or self.id or self.name or self.code

@@ -34,6 +34,10 @@ class CnnChain(Problem[Given, Options]):
     cases = {"zero-loss": 3, "positive-loss": 17}
     occasional = ("no-max", "added-product", "skipped-relu")
 
+    def must_show(self, mistake: str, o: Options) -> bool:
+        """A window's maximum is the same before ReLU, unless all of it is negative."""
+        return super().must_show(mistake, o) and (mistake, o.mode) != ("map-not-rectified", "max")
+
     def draw(self, rng: Rng, o: Options) -> Given:
         size, zeros, pooled = o.by_difficulty((2, 1, 1), (3, 4, 1), (3, 4, 2))
         image = Grid(rng.matrix(size + 1, size - 1 + 2 * pooled, 0, 4))

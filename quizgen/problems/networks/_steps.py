@@ -58,12 +58,7 @@ def hinge_loss(work: Work, prediction: Fraction, target: Fraction) -> Fraction:
     """The part `loss`."""
     margin = 1 - target * prediction
     work.show(margin=margin, prediction=prediction)
-    return work.part(
-        "loss",
-        relu(margin),
-        mistakes={
-            "no-max": lambda: margin,
-            "added-product": lambda: relu(1 + target * prediction),
-            "subtracted-output": lambda: target - prediction,
-        },
-    )
+    mistakes = {"no-max": lambda: margin, "added-product": lambda: relu(1 + target * prediction)}
+    if target != 1:  # there t − y is 1 − t·y
+        mistakes["subtracted-output"] = lambda: target - prediction
+    return work.part("loss", relu(margin), mistakes=mistakes)

@@ -33,8 +33,10 @@ class HingeLoss(Problem[Given, Options]):
 
     name = "hinge-loss"
     title = "Hinge loss"
-    cases = {"dead-relu": 3, "zero-loss": 3, "positive-loss": 14}
     occasional = ("skipped-relu", "no-max", "added-product", "forgot-bias")
+
+    def weighted_cases(self, o: Options) -> dict[str, int]:
+        return {"dead-relu": 0 if o.difficulty == "easy" else 3, "zero-loss": 3, "positive-loss": 14}
 
     def draw(self, rng: Rng, o: Options) -> Given:
         setting = rng.pick(("spam", "photo", "review", "music"))
@@ -54,7 +56,4 @@ class HingeLoss(Problem[Given, Options]):
             work.prefer(z != 0 and abs(z) <= 15)
             y = work.part("output", relu(z), mistakes={"skipped-relu": lambda: z})
         loss = hinge_loss(work, y, g.target)
-        if g.prediction is None:
-            work.case("dead-relu" if y == 0 else "positive-loss" if loss else "zero-loss")
-        else:  # no ReLU to be dead, so that share of the draws has a negative prediction and a loss
-            work.case("zero-loss" if not loss else "dead-relu" if y < -6 else "positive-loss")
+        work.case("dead-relu" if y == 0 else "positive-loss" if loss else "zero-loss")
