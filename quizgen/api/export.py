@@ -9,6 +9,7 @@ from typing import Literal
 from quizgen.api.export_formats import FORMATS, Job, Made, Options
 from quizgen.core.errors import QuizgenError, suggest
 from quizgen.files.folder import EXPORT, Folder, updating, write_file
+from quizgen.grading.ledger import load_ledger
 from quizgen.record import RECORD_FILE, Record, load_record
 
 _SENDS = ("worksheets", "feedback", "practice")
@@ -91,8 +92,6 @@ def _require_safe(path: Path) -> None:
 
 def _under_rulings(root: Path, record: Record) -> tuple[Record, list[str]]:
     """With the keys that `correct` replaced."""
-    from quizgen.grading.ledger import load_ledger
-
     ledger, notices = load_ledger(root), []
     if rulings := ledger.in_force("key"):
         from quizgen.grading.ruled_keys import with_ruled_keys  # slow to import

@@ -51,17 +51,11 @@ class Format(NamedTuple):
 
 def _forms_csv(job: Job) -> Made:
     from quizgen.exporting.form import form_of
-    from quizgen.exporting.forms_csv import rows_of, workbook
+    from quizgen.exporting.forms_csv import rows_of, table_notices, workbook
 
     form = form_of(job.record)
     encode = workbook if job.suffix == ".xlsx" else csv_bytes
-    notices = ["A sheet-to-form add-on reads this. '--to forms-script' needs none, and keeps the figures."]
-    if form.holds_questions:
-        notices.append(
-            'It holds the keys: in the form\'s Settings, set "Release grades" to "Later". Forms takes a typed answer '
-            "only if it is spelt like the key, so take the scores from 'quizgen grade'."
-        )
-    return Made("google-form.csv", [encode(rows_of(form))], [*notices, *form.notices])
+    return Made("google-form.csv", [encode(rows_of(form))], list(table_notices(form)))
 
 
 def _forms_script(job: Job) -> Made:

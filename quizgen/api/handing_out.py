@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Final
 
 from quizgen.core.errors import QuizgenError
 from quizgen.exporting.handout import Mail, mail_to
+from quizgen.grading.ledger import LEDGER_FILE
 from quizgen.record import RECORD_FILE, Record
 from quizgen.record.sheets import sheets_of
 
-_SUFFIXES = (".pdf", ".html")
+_SUFFIXES: Final = (".pdf", ".html")
 
 
 def worksheet_mails(root: Path, record: Record) -> list[Mail]:
@@ -46,8 +48,8 @@ def feedback_mails(root: Path, plugins: Iterable[str | Path]) -> list[Mail]:
 
 def last_change(root: Path, mails: Iterable[Mail]) -> int:
     """In microseconds, which JavaScript's numbers still hold exactly."""
-    files = (root / RECORD_FILE, *(mail.file for mail in mails if mail.file))
-    return max(file.stat().st_mtime_ns for file in files) // 1000
+    files = (root / RECORD_FILE, root / LEDGER_FILE, *(mail.file for mail in mails if mail.file))
+    return max(file.stat().st_mtime_ns for file in files if file.exists()) // 1000
 
 
 def _first_there(paths: Iterable[Path]) -> Path | None:

@@ -136,7 +136,7 @@ class _Maker:
     def _with_options(self, box: Box, field: ChoiceField) -> Box:
         options = tuple(map(one_line, field.options))
         pictured = [
-            figure._replace(description=f"{letter}. {figure.description}", is_in_text=False)
+            figure._replace(description=f"{letter}. {plain_text(html)}", is_in_text=False)
             for letter, html in zip(LETTERS, field.markup, strict=False)
             for figure in _figures(self._record.embed(html))
         ]
@@ -176,9 +176,9 @@ class _Maker:
         return Box(title, help=f"{hint} {worth}".strip(), points=int(question.field_points * self._scale))
 
     def _number_check(self, count: int) -> Check:
-        """Enough runs of digits. Other scripts and signs such as ½ always pass, since grading reads them."""
-        earlier = f"(?:[0-9]+[^0-9]+){{{count - 1}}}" if count > 1 else ""
-        return Check(f"[^ -~]|{earlier}[0-9]", self._say("bad_number", count))
+        """Enough runs of digits. Grading also reads other scripts, signs such as ½, and 0s and 1s run together."""
+        digits = f"(?:[0-9]+[^0-9]+){{{count - 1}}}[0-9]|(?:[01][^0-9]*){{{count}}}" if count > 1 else "[0-9]"
+        return Check(f"[^ -~]|{digits}", self._say("bad_number", count))
 
     def _notices(self) -> Iterator[str]:
         if self._scale > 1:

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
 
+from quizgen.core.errors import QuizgenError
 from quizgen.exporting.form import Box, Form, form_of
-from quizgen.exporting.plain_text import Block, text_of
+from quizgen.exporting.plain_text import Block, Figure, text_of
 from quizgen.record import Record
 
 _TYPES = {"text": "Short answer", "paragraph": "Paragraph", "choice": "Multiple choice", "checkboxes": "Checkboxes"}
@@ -38,6 +39,20 @@ def rows_of(form: Form) -> Iterator[Sequence[str]]:
         yield box.title, _TYPES[box.kind], box.help, required, *options, "\n".join(box.right), str(box.points)
 
 
+def table_notices(form: Form) -> Iterator[str]:
+    yield "A sheet-to-form add-on reads this. '--to forms-script' needs none, and keeps the figures."
+    if form.holds_questions:
+        yield (
+            'It holds the keys: in the form\'s Settings, set "Release grades" to "Later". Forms takes a typed answer '
+            "only if it is spelt like the key, so take the scores from 'quizgen grade'."
+        )
+    for section in form.sections:
+        shown = [*section.content, *(figure for box in section.boxes for figure in box.figures)]
+        if any(isinstance(f, Figure) and f.source.startswith("data:") and not f.is_formula for f in shown):
+            yield f"Question {section.title} has an image of yours, and the table only its description. Add it by hand."
+    yield from form.notices
+
+
 def workbook(rows: Iterable[Sequence[str]]) -> bytes:
     """Every cell but the points is text, so that no spreadsheet makes a date or a formula of an answer."""
     import xlsxwriter  # slow to import
@@ -52,8 +67,8 @@ def workbook(rows: Iterable[Sequence[str]]) -> bytes:
             for column, cell in enumerate(row):
                 if number and column == len(row) - 1:
                     sheet.write_number(number, column, int(cell))
-                else:
-                    sheet.write_string(number, column, cell, style)
+                elif sheet.write_string(number, column, cell, style):  # it would cut the text off
+                    raise QuizgenError(f"{row[0]}: too long for a workbook's cell. End the name after -o in .csv.")
     return buffer.getvalue()
 
 

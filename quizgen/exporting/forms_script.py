@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias
 
 from quizgen.core.errors import QuizgenError, at
 from quizgen.exporting.apps_script import script
-from quizgen.exporting.form import Box, Form, Section, digest, form_file_name, say
+from quizgen.exporting.form import Box, Form, Section, digest, form_file_name, one_line, say
 from quizgen.exporting.images import Picture, picture_of, svg_to_png
 from quizgen.exporting.plain_text import Block, Figure, Table
 from quizgen.exporting.table_picture import table_svg
@@ -72,7 +72,7 @@ def _page(record: Record, section: Section, reveal: Reveal) -> list[Entry]:
     text, content = _opening(section.content)
     entries: list[Entry] = [{"kind": "page", "title": section.title, "help": text}, *content]
     for box in section.boxes:
-        entries += [*map(_image, box.figures), _box(box, reveal)]
+        entries += [*_shown(box.figures), _box(box, reveal)]
         if reveal == "solutions":
             parts = (box.right and say(record, "answer", box.right), box is section.boxes[-1] and section.solution)
             entries[-1]["feedback"] = "\n\n".join(part for part in parts if isinstance(part, str) and part)
@@ -91,6 +91,8 @@ def _shown(content: Iterable[Block]) -> Iterator[Entry]:
         if isinstance(block, str):
             paragraphs.append(block)
             continue
+        if isinstance(block, Figure) and not block.is_worth_showing:
+            continue
         if paragraphs:
             yield {"kind": "note", "title": "", "help": "\n\n".join(paragraphs)}
         if block is not None:
@@ -99,12 +101,14 @@ def _shown(content: Iterable[Block]) -> Iterator[Entry]:
 
 
 def _image(block: Table | Figure) -> Entry:
+    """A script can set no alt text, so the picture's title and help text say what it shows."""
     picture = _picture(block)
-    is_ours = isinstance(block, Figure) and block.source.startswith("<")
+    title, rows = (block.title, block.description) if isinstance(block, Table) else (block.description, "")
+    is_ours = isinstance(block, Figure) and (block.is_formula or block.source.startswith("<"))
     return {
         "kind": "image",
-        "title": "",
-        "help": block.description,
+        "title": one_line(title),
+        "help": rows,
         "width": min(round(picture.width * (_FIGURE_SCALE if is_ours else 1)), SHOWN_WIDTH),
         "type": picture.mime,
         "data": b64encode(picture.data).decode(),

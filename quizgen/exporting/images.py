@@ -7,7 +7,7 @@ from io import BytesIO
 from typing import NamedTuple
 
 import resvg_py
-from PIL import Image, ImageOps
+from PIL import Image
 
 from quizgen.core.errors import QuizgenError
 from quizgen.presenting.fonts import FONT_FILES, SANS, SERIF
@@ -36,7 +36,7 @@ def svg_to_png(svg: str, zoom: float = ZOOM) -> Picture:
             dpi=96,
             background="white",
             font_files=_FONTS,
-            skip_system_fonts=svg.isascii(),  # they are slow to list, and only other scripts need them
+            skip_system_fonts=svg.isascii() and "&#" not in svg,  # slow to list, and only other scripts need them
             font_family=SANS,
             sans_serif_family=SANS,
             serif_family=SERIF,
@@ -55,8 +55,8 @@ def picture_of(uri: str) -> Picture:
     if "svg" in kind:
         return svg_to_png(data.decode("utf-8", errors="replace"))
     try:
-        image = ImageOps.exif_transpose(Image.open(BytesIO(data))).convert("RGBA")
-    except (OSError, Image.DecompressionBombError) as error:
+        image = Image.open(BytesIO(data)).convert("RGBA")
+    except OSError as error:
         raise QuizgenError("an image cannot be read. Save it as a PNG, and build again.") from error
     on_white = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
     return _encoded(on_white, 1, is_photo="jpeg" in kind)

@@ -5,6 +5,8 @@ from html import unescape
 from html.parser import HTMLParser
 from typing import NamedTuple, TypeAlias
 
+from quizgen.exporting.formula_text import formula_text, scripted
+
 
 class Cell(NamedTuple):
     text: str
@@ -18,17 +20,25 @@ class Table(NamedTuple):
     is_grid: bool
 
     @property
+    def title(self) -> str:
+        return self.caption or ("Grid" if self.is_grid else "Table")
+
+    @property
     def description(self) -> str:
-        title = self.caption or ("Grid" if self.is_grid else "Table")
         rows = [" | ".join(_cell_text(cell) for cell in row) for row in self.rows]
-        return "\n".join([f"{title}, row by row:", *rows])
+        return "\n".join([f"{self.title}, row by row:", *rows])
 
 
 class Figure(NamedTuple):
     source: str  # an <svg> element or a data URI
     description: str
     is_formula: bool = False
+    is_flat: bool = False  # a formula that its description says in full
     is_in_text: bool = False  # the text before it already holds its description
+
+    @property
+    def is_worth_showing(self) -> bool:
+        return not (self.is_flat and self.is_in_text)
 
 
 Block: TypeAlias = str | Table | Figure
@@ -36,10 +46,6 @@ Block: TypeAlias = str | Table | Figure
 _SVG_TAG = re.compile(r"<(/?)svg\b[^>]*>")
 _LABEL = re.compile(r'<svg\b[^>]*\baria-label="([^"]*)"|<title>([^<]*)</title>')
 _PARAGRAPHS = frozenset(["p", "div", "pre", "blockquote", "hr", "section", "h1", "h2", "h3", "h4", "h5", "h6"])
-_SCRIPTS = {
-    "sup": ("^", dict(zip("0123456789+-−()n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾ⁿ", strict=True))),
-    "sub": ("_", dict(zip("0123456789+-−()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₍₎", strict=True))),
-}
 _SPACES = re.compile(r"[ \t\r\n]+")
 _INDENT = "\u00a0"  # a form would drop ordinary spaces at the start of a line
 
@@ -66,14 +72,10 @@ def blocks(html: str) -> list[Block]:
             svg, start = html[start : tag.end()], tag.end()
             label = _LABEL.search(svg)
             description = unescape(label[1] or label[2] or "") if label else ""
-            reader.add(Figure(svg, description, _is_formula(svg.partition(">")[0].partition('class="')[2])))
+            reader.add(Figure(svg, description))
     reader.feed(html[start:])
     reader.close()
     return reader.blocks
-
-
-def _is_formula(classes: str) -> bool:
-    return classes.startswith("math")
 
 
 def _named(figure: Figure) -> str:
@@ -113,8 +115,13 @@ class _Reader(HTMLParser):
         style = values.get("class", "")
         if tag == "br":
             self._pieces.append("\n")
+        elif tag == "s":
+            self._pieces.append("[struck out: ")
+        elif tag == "img" and style == "math":
+            formula = formula_text(values["alt"])
+            self.add(Figure(values["src"], formula.text, is_formula=True, is_flat=formula.is_flat))
         elif tag == "img":
-            self.add(Figure(values.get("src", ""), values.get("alt", ""), _is_formula(style)))
+            self.add(Figure(values.get("src", ""), values.get("alt", "")))
         elif tag in ("sub", "sup", "a"):
             self._open.append((len(self._pieces), values.get("href", "")))
         elif tag == "table":
@@ -141,7 +148,10 @@ class _Reader(HTMLParser):
         if tag in ("sub", "sup", "a") and self._open:
             start, address = self._open.pop()
             inner = "".join(self._pieces[start:])
-            self._pieces[start:] = [_linked(inner, address) if tag == "a" else _scripted(inner, tag)]
+            sign = "^" if tag == "sup" else "_"
+            self._pieces[start:] = [_linked(inner, address) if tag == "a" else scripted(inner, sign)]
+        elif tag == "s":
+            self._pieces.append("]")
         elif self._table:
             self._end_in_table(self._table, tag)
         elif tag in ("ul", "ol") and self._lists:
@@ -173,13 +183,6 @@ class _Reader(HTMLParser):
         text = re.sub(" +", " ", "".join(self._pieces))
         self._pieces, self._has_words = [], False
         return re.sub(" ?\n ?", "\n", text).strip(" \n")
-
-
-def _scripted(text: str, tag: str) -> str:
-    sign, small = _SCRIPTS[tag]
-    if all(character in small for character in text):
-        return "".join(small[character] for character in text)
-    return sign + (text if len(text) == 1 else f"({text})")
 
 
 def _linked(text: str, address: str) -> str:

@@ -13,14 +13,15 @@
 const FORM_LINK = ''; // the form's address, or 'none' to send no link
 const FOLDER_LINK = ''; // the address of the uploaded folder
 
+const RUN_STARTED = Date.now();
+
 function listMail() {
   withMailLog_(log => {
-    const started = Date.now();
     const link = formLink_();
     const due = mailDue_(log);
     let ready = 0;
     for (const mail of due) {
-      const {problem} = isMailTimeUp_(started) ? {problem: ''} : attachment_(mail); // sending checks each one again
+      const {problem} = isMailTimeUp_() ? {problem: ''} : attachment_(mail); // sending checks each one again
       if (!problem) ready++;
       Logger.log(problem ? 'CANNOT SEND to ' + about_(mail) + '. ' + problem
         : 'Would send' + (isUpdate_(mail, log) ? ' an update' : '') + ' to ' + about_(mail));
@@ -55,14 +56,13 @@ function stopMail() {
 }
 
 function sendDue_(log) {
-  const started = Date.now();
   stopMail();
   const link = formLink_();
   const due = mailDue_(log);
   let sent = 0, failed = 0;
   for (const mail of due) {
     const isOverQuota = MailApp.getRemainingDailyQuota() < 1;
-    if (isOverQuota || isMailTimeUp_(started)) {
+    if (isOverQuota || isMailTimeUp_()) {
       ScriptApp.newTrigger('resumeMail').timeBased().after((isOverQuota ? 60 : 1) * 60 * 1000).create();
       Logger.log((due.length - sent - failed) + ' more will be sent by themselves ' +
         (isOverQuota ? "when Google's daily quota allows." : 'in a few minutes.'));
@@ -193,7 +193,8 @@ function withMailLog_(work) {
   const lock = LockService.getScriptLock();
   if (!lock.tryLock(1000)) throw new Error('Mail is being sent already. Wait a few minutes, then run again.');
   try {
-    const file = untrashed_(DriveApp.getFilesByName(HANDOUT.logName))[0] || DriveApp.createFile(HANDOUT.logName, '{}');
+    const found = DriveApp.getFilesByName(HANDOUT.logName); // in the bin too: tidying up must not repeat the mail
+    const file = found.hasNext() ? found.next() : DriveApp.createFile(HANDOUT.logName, '{}');
     const students = JSON.parse(file.getBlob().getDataAsString());
     for (const mail of HANDOUT.mails) {
       const entry = students[mail.student] || {exported: 0};
@@ -217,8 +218,8 @@ function resumeTimers_() {
   return ScriptApp.getProjectTriggers().filter(trigger => trigger.getHandlerFunction() === 'resumeMail');
 }
 
-function isMailTimeUp_(started) {
-  return Date.now() - started > 4 * 60 * 1000; // Google stops a run at six minutes
+function isMailTimeUp_() {
+  return Date.now() - RUN_STARTED > 4 * 60 * 1000; // Google stops a run at six minutes
 }
 
 function batchId_() {

@@ -1,0 +1,310 @@
+// Strict stand-ins for the Apps Script services that our scripts call. Each object has only methods that the real one
+// has, checks their arguments' types, and throws where Google does. Every call costs time on a clock of our own.
+
+const world = {
+  now: 0, started: 0, callMs: 50, quota: 100, failing: null, isDead: false,
+  forms: [], files: [], mail: [], log: [], projects: {}, project: null, nextId: 1,
+};
+
+const RealDate = Date;
+globalThis.Date = class extends RealDate {
+  constructor(...parts) { super(...(parts.length ? parts : [world.now])); }
+  static now() { return world.now; }
+};
+
+const inner = new WeakMap();
+const newId = () => 'id' + String(world.nextId++).padStart(30, '0');
+const TYPES = {
+  string: value => typeof value === 'string',
+  boolean: value => typeof value === 'boolean',
+  integer: Number.isInteger,
+  date: value => value instanceof RealDate && !isNaN(value),
+  array: Array.isArray,
+  object: value => value !== null && typeof value === 'object',
+};
+const isA = (type, value) => TYPES[type] ? TYPES[type](value) : inner.get(value)?.kind === type;
+
+function refuse(condition, message) {
+  if (condition) throw new Error(message);
+}
+
+/** `methods` maps 'name(type, type)' to a function. One that returns nothing gives the object back, for chaining. */
+function strict(kind, state, methods, values = {}) {
+  const target = {...values};
+  for (const [signature, body] of Object.entries(methods)) {
+    const [name, ...types] = signature.match(/\w+/g);
+    target[name] = (...given) => {
+      world.now += world.callMs;
+      world.isDead ||= world.now - world.started > 6 * 60 * 1000;
+      if (world.failing?.method === name && world.failing.after-- === 0) {
+        world.isDead ||= world.failing.isFatal;
+        refuse(!world.isDead, 'Service error');
+      }
+      refuse(world.isDead, 'Exceeded maximum execution time');
+      refuse(given.length !== types.length || types.some((type, n) => !isA(type, given[n])),
+        `The parameters (${given}) don't match the method signature for ${kind}.${name}`);
+      const result = body(...given);
+      return result === undefined ? proxy : result;
+    };
+  }
+  const proxy = new Proxy(target, {
+    get(_, name) {
+      refuse(typeof name === 'string' && !(name in target), `${kind}.${String(name)} is not a function`);
+      return target[name];
+    },
+  });
+  inner.set(proxy, {kind, state});
+  return proxy;
+}
+
+const stateOf = proxy => inner.get(proxy).state;
+const setters = (state, table) => Object.fromEntries(
+  Object.entries(table).map(([signature, key]) => [signature, value => void (state[key] = value)]));
+
+function blob(state) {
+  return strict('Blob', state, {'getBytes()': () => [state.data], 'getDataAsString()': () => state.data});
+}
+
+function formItem(form, item) {
+  const methods = {
+    ...setters(item, {'setHelpText(string)': 'help'}),
+    'setTitle(string)': title => {
+      refuse(title.includes('\n'), 'Displayed text cannot contain newlines');
+      item.title = title;
+    },
+  };
+  const isChoice = ['MULTIPLE_CHOICE', 'CHECKBOX'].includes(item.type);
+  const isTyped = ['TEXT', 'PARAGRAPH_TEXT'].includes(item.type);
+  const forQuiz = key => value => {
+    refuse(!form.isQuiz || value < 0, 'Invalid data updating form.');
+    item[key] = inner.has(value) ? stateOf(value).text : value;
+  };
+  const setChoices = choices => {
+    const texts = choices.map(choice => choice.text.trim());
+    refuse(!texts.length || texts.some(text => !text || text.includes('\n')), 'Invalid data updating form.');
+    refuse(new Set(texts).size < texts.length, 'Questions cannot have duplicate choice values.');
+    item.choices = choices;
+  };
+  if (isChoice || isTyped) {
+    Object.assign(methods, setters(item, {'setRequired(boolean)': 'required'}), {'setPoints(integer)': forQuiz('points')});
+  }
+  if (isTyped) methods['setGeneralFeedback(QuizFeedback)'] = forQuiz('feedback');
+  if (isChoice) {
+    Object.assign(methods, {
+      'createChoice(string, boolean)': (text, isRight) => strict('Choice', {text, isRight}, {}),
+      'setChoices(array)': choices => setChoices(choices.map(stateOf)),
+      'setChoiceValues(array)': texts => setChoices(texts.map(text => ({text, isRight: false}))),
+      'setFeedbackForCorrect(QuizFeedback)': forQuiz('feedbackIfRight'),
+      'setFeedbackForIncorrect(QuizFeedback)': forQuiz('feedback'),
+    });
+  }
+  if (item.type === 'TEXT') {
+    methods['setValidation(TextValidation)'] = validation => void (item.check = stateOf(validation));
+    methods['createResponse(string)'] = text => {
+      refuse(item.check && !new RegExp(item.check.pattern).test(text), 'Invalid response submitted to item');
+      return strict('ItemResponse', {item, text}, {});
+    };
+  }
+  if (item.type === 'IMAGE') {
+    methods['setImage(Blob)'] = image => {
+      refuse(!['image/png', 'image/jpeg', 'image/gif'].includes(stateOf(image).type), 'Blob object must be an image');
+      item.image = stateOf(image).data;
+    };
+    methods['setWidth(integer)'] = width => {
+      refuse(width < 1 || width > 740, 'Invalid data updating form.');
+      item.width = width;
+    };
+  }
+  return strict(item.type, item, methods);
+}
+
+function formObject(form) {
+  const adder = type => () => {
+    form.items.push({type, entry: world.nextId++, title: '', help: '', points: 0, required: false});
+    return formItem(form, form.items[form.items.length - 1]);
+  };
+  const publishedUrl = `https://docs.google.com/forms/d/e/public${form.id}/viewform`;
+  const generic = item => strict('Item', item, {
+    'getTitle()': () => item.title,
+    'asTextItem()': () => refuse(item.type !== 'TEXT', 'Invalid conversion for item type') || formItem(form, item),
+  });
+  const methods = {
+    ...setters(form, {
+      'setTitle(string)': 'title', 'setDescription(string)': 'description', 'setIsQuiz(boolean)': 'isQuiz',
+      'setConfirmationMessage(string)': 'confirmation', 'setCollectEmail(boolean)': 'collectsEmail',
+      'setProgressBar(boolean)': 'hasProgressBar', 'setPublishingSummary(boolean)': 'showsSummary',
+      'setLimitOneResponsePerUser(boolean)': 'isLimited', 'setAllowResponseEdits(boolean)': 'allowsEdits',
+      'setShuffleQuestions(boolean)': 'shuffles',
+    }),
+    'setPublished(boolean)': value => void (form.isPublished = form.isOpen = value),
+    'setAcceptingResponses(boolean)': value => {
+      refuse(!form.isPublished, 'Operation not supported on unpublished form');
+      form.isOpen = value;
+    },
+    'isAcceptingResponses()': () => form.isOpen,
+    'getId()': () => form.id,
+    'getTitle()': () => form.title,
+    'getEditUrl()': () => `https://docs.google.com/forms/d/${form.id}/edit`,
+    'getPublishedUrl()': () => publishedUrl,
+    'addTextItem()': adder('TEXT'), 'addParagraphTextItem()': adder('PARAGRAPH_TEXT'),
+    'addMultipleChoiceItem()': adder('MULTIPLE_CHOICE'), 'addCheckboxItem()': adder('CHECKBOX'),
+    'addImageItem()': adder('IMAGE'), 'addPageBreakItem()': adder('PAGE_BREAK'),
+    'addSectionHeaderItem()': adder('SECTION_HEADER'),
+    'deleteItem(integer)': index => refuse(!form.items.splice(index, 1).length, 'No item at that index'),
+    'createResponse()': () => {
+      const answers = [];
+      return strict('FormResponse', answers, {
+        'withItemResponse(ItemResponse)': answer => void answers.push(stateOf(answer)),
+        'toPrefilledUrl()': () => publishedUrl + '?usp=pp_url' +
+          answers.map(({item, text}) => `&entry.${item.entry}=${encodeURIComponent(text)}`).join(''),
+      });
+    },
+  };
+  const getItems = (...type) => form.items.filter(item => !type.length || item.type === type[0]).map(generic);
+  return strict('Form', form, methods, {getItems});
+}
+
+const FormApp = strict('FormApp', null, {
+  'create(string)': title => {
+    const form = {id: newId(), title, description: '', items: [], isQuiz: false, isPublished: false, isOpen: false};
+    world.forms.push(form);
+    world.files.push({id: form.id, name: title, folder: '', data: '', size: 0});
+    return formObject(form);
+  },
+  'openById(string)': id => {
+    const form = world.forms.find(form => form.id === id);
+    return refuse(!form, 'No item with the given ID could be found') || formObject(form);
+  },
+  'createFeedback()': () => {
+    const state = {};
+    return strict('QuizFeedbackBuilder', state, {
+      ...setters(state, {'setText(string)': 'text'}), 'build()': () => strict('QuizFeedback', state, {}),
+    });
+  },
+  'createTextValidation()': () => {
+    const state = {};
+    return strict('TextValidationBuilder', state, {
+      ...setters(state, {'setHelpText(string)': 'message'}),
+      'requireTextContainsPattern(string)': pattern => {
+        refuse(/\(\?[=!<]|\\[1-9u]|[*+]\+/.test(pattern), 'RE2 has no look-around, back-reference or \\u');
+        state.pattern = pattern;
+      },
+      'build()': () => strict('TextValidation', state, {}),
+    });
+  },
+}, {ItemType: {TEXT: 'TEXT'}});
+
+// Bytes travel as one base64 string in an array; Python does the hashing.
+const Utilities = strict('Utilities', null, {
+  'base64Decode(string)': text => refuse(!/^[A-Za-z0-9+/]*=*$/.test(text), 'Could not decode string.') || [text],
+  'newBlob(array, string, string)': ([data], type, name) => blob({data, type, name}),
+  'computeDigest(string, array)': (algorithm, [data]) => JSON.parse(signedDigest(algorithm, data)),
+}, {DigestAlgorithm: {SHA_256: 'sha256'}});
+
+function driveFile(file) {
+  return strict('File', file, {
+    'getId()': () => file.id,
+    'getSize()': () => file.size,
+    'isTrashed()': () => Boolean(file.isTrashed),
+    'getBlob()': () => blob({...file}),
+    ...setters(file, {'setContent(string)': 'data'}),
+  });
+}
+
+function filesNamed(name, folder) {
+  const found = world.files.filter(file => file.name === name && (!folder || file.folder === folder));
+  return strict('FileIterator', null, {
+    'hasNext()': () => found.length > 0,
+    'next()': () => refuse(!found.length, 'Cannot retrieve the next object') || driveFile(found.shift()),
+  });
+}
+
+const DriveApp = strict('DriveApp', null, {
+  'getFilesByName(string)': name => filesNamed(name),
+  'getFolderById(string)': id => {
+    refuse(!world.files.some(file => file.folder === id), 'No item with the given ID could be found');
+    return strict('Folder', null, {'getFilesByName(string)': name => filesNamed(name, id)});
+  },
+  'createFile(string, string)': (name, data) => {
+    world.files.push({id: newId(), name, folder: '', data, size: data.length});
+    return driveFile(world.files[world.files.length - 1]);
+  },
+});
+
+const MailApp = strict('MailApp', null, {
+  'getRemainingDailyQuota()': () => world.quota,
+  'sendEmail(object)': ({to, subject, body, attachments, ...unknown}) => {
+    refuse(Object.keys(unknown).length, 'Unknown option');
+    refuse(!/^[^\s@,]+@[^\s@,]+\.[^\s@,]+$/.test(to), 'Invalid email: ' + to);
+    refuse(subject.length > 250, 'Argument too large: subject');
+    refuse(world.quota < 1, 'Service invoked too many times for one day: email.');
+    world.quota--;
+    world.mail.push({to, subject, body, attachments: attachments.map(stateOf)});
+    return null;
+  },
+});
+
+const PropertiesService = strict('PropertiesService', null, {
+  'getScriptProperties()': () => {
+    const values = world.project.properties;
+    return strict('Properties', null, {
+      'getProperty(string)': key => values[key] ?? null,
+      'setProperty(string, string)': (key, value) => refuse(value.length > 9000, 'Argument too large') || void (values[key] = value),
+      'deleteProperty(string)': key => void delete values[key],
+    });
+  },
+});
+
+const LockService = strict('LockService', null, {
+  'getScriptLock()': () => strict('Lock', null, {'tryLock(integer)': () => !world.isLocked, 'releaseLock()': () => null}),
+});
+
+const trigger = state => strict('Trigger', state, {
+  'getUniqueId()': () => state.id, 'getHandlerFunction()': () => state.handler,
+});
+
+const ScriptApp = strict('ScriptApp', null, {
+  'getProjectTriggers()': () => world.project.triggers.map(trigger),
+  'deleteTrigger(Trigger)': gone => {
+    world.project.triggers = world.project.triggers.filter(state => state !== stateOf(gone));
+    return null;
+  },
+  'newTrigger(string)': handler => strict('TriggerBuilder', null, {
+    'timeBased()': () => {
+      const state = {id: newId(), handler};
+      return strict('ClockTriggerBuilder', state, {
+        'at(date)': date => void (state.due = date.getTime()),
+        'after(integer)': ms => void (state.due = world.now + ms),
+        'create()': () => {
+          refuse(world.project.triggers.length >= 20, 'This script has too many triggers.');
+          world.project.triggers.push(state);
+          return trigger(state);
+        },
+      });
+    },
+  }),
+});
+
+const Logger = strict('Logger', null, {'log(string)': line => void world.log.push(line)});
+
+/** One execution. As in Apps Script, the whole file is evaluated afresh, and only services keep anything. */
+function execute(name, handler, event) {
+  Object.assign(world, {project: world.projects[name], started: world.now, isDead: false});
+  new Function('event', `${world.project.source}\n;${handler}(event);`)(event);
+}
+
+/** Lets time pass. A one-off trigger that has fired stays in its project's list, as Google's do. */
+function wait(ms) {
+  const until = world.now + ms;
+  for (;;) {
+    const due = Object.entries(world.projects)
+      .flatMap(([name, project]) => project.triggers.map(state => ({name, state})))
+      .filter(({state}) => !state.hasFired && state.due <= until)
+      .sort((a, b) => a.state.due - b.state.due)[0];
+    if (!due) break;
+    due.state.hasFired = true;
+    world.now = Math.max(world.now, due.state.due);
+    execute(due.name, due.state.handler, {triggerUid: due.state.id});
+  }
+  world.now = Math.max(world.now, until);
+}
