@@ -18,14 +18,25 @@ class Axes:
     """A canvas with ruled axes that cover the values given. `at` places a data point on it."""
 
     def __init__(
-        self, xs: Sequence[Number], ys: Sequence[Number], names: tuple[str, str], size: Point = (190, 122)
+        self,
+        xs: Sequence[Number],
+        ys: Sequence[Number],
+        names: tuple[str, str],
+        size: Point = (190, 122),
+        margin: float = 0,  # more room on the right, for a legend
     ) -> None:
-        self.canvas = Canvas(*size)
-        self.xs, self.ys = _ticks(xs, 7), _ticks(ys, 5)
+        self.canvas = Canvas(size[0] + margin, size[1])
+        self.xs, self.ys = round_ticks(xs, 7), round_ticks(ys, 5)
         self._ranges = float(self.xs[0]), float(self.xs[-1]), float(self.ys[0]), float(self.ys[-1])
-        self._left = 8 + 4.6 * max(len(num(tick)) for tick in self.ys)
+        self._left = _label_room(self.ys)
         self._right, self._top, self._bottom = size[0] - 10, 17.0, size[1] - 24
         self._rule(names)
+
+    @classmethod
+    def square(cls, values: Sequence[Number], names: tuple[str, str], side: float, margin: float = 0) -> "Axes":
+        """To the same scale both ways."""
+        ticks = round_ticks(values, 5)
+        return cls(ticks, ticks, names, (_label_room(ticks) + side + 10, side + 41), margin)
 
     def at(self, x: Number, y: Number) -> Point:
         x_low, x_high, y_low, y_high = self._ranges
@@ -51,7 +62,11 @@ class Axes:
         canvas.text(1, 6, names[1], anchor="start", size=8.5)
 
 
-def _ticks(values: Sequence[Number], most: int) -> list[Fraction]:
+def _label_room(ticks: Sequence[Fraction]) -> float:
+    return 8 + 4.6 * max(len(num(tick)) for tick in ticks)
+
+
+def round_ticks(values: Sequence[Number], most: int) -> list[Fraction]:
     """Round values, 1, 2 or 5 times a power of ten apart, that take in zero and all the values."""
     low, high = float(min(0, *values)), float(max(0, *values))
     if low == high:

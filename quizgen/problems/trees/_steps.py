@@ -8,6 +8,12 @@ from quizgen.core.work import Mistakes, Work
 from quizgen.problems.trees._splits import Split
 
 
+def mean_part(work: Work, values: Vector) -> Fraction:
+    """The part `mean`."""
+    mistakes = {"sum-not-mean": lambda: total(values), "midway-not-mean": lambda: (min(values) + max(values)) / 2}
+    return work.part("mean", mean(values), mistakes=mistakes)
+
+
 def spread(work: Work, values: Vector, centre: Fraction, *, sample: bool = False) -> tuple[Fraction, Mistakes]:
     """The SD about `centre` and its mistakes, for the caller to record. It divides by n, or by n − 1 for a `sample`."""
     squares = tuple([(value - centre) ** 2 for value in values])

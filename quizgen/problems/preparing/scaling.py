@@ -1,0 +1,83 @@
+from typing import Literal
+
+from quizgen.core.exact import ONE, ZERO, Fraction, Vector
+from quizgen.core.problem import BaseOptions, Problem
+from quizgen.core.rng import Rng
+from quizgen.core.schema import Model
+from quizgen.core.work import Work
+from quizgen.problems.preparing._steps import min_max
+from quizgen.problems.trees._steps import mean_part, spread
+
+LOWEST = {"heights": (125, 138), "pulses": (52, 70), "songs": (120, 180), "apples": (90, 140), "dogs": (18, 30)}
+
+
+class Options(BaseOptions, frozen=True):
+    method: Literal["min-max", "symmetric", "standard"] = "min-max"
+
+
+class Given(Model, frozen=True):
+    values: Vector
+    new: Fraction | None = None  # a later value, to be scaled in the same way
+    setting: str = ""
+
+    def __post_init__(self) -> None:
+        if len(self.values) > 12 or len(set(self.values)) < 2:
+            raise ValueError("'values' must hold 2 to 12 numbers, not all the same")
+
+
+class Scaling(Problem[Given, Options]):
+    """Scale a column from 0 to 1, from −1 to 1, or by its mean and SD. When hard, a new value lies outside it."""
+
+    name = "scaling"
+    title = "Scaling inputs"
+
+    def draw(self, rng: Rng, o: Options) -> Given:
+        setting, count = rng.pick(list(LOWEST)), o.by_difficulty(4, 5, 6)
+        low = rng.integer(*LOWEST[setting])
+        spans = (10, 20) if o.difficulty == "easy" else (20, 25, 50)  # so that the divisions come out
+        span = rng.integer(9, 16) if o.method == "standard" else rng.pick(spans)
+        gaps = [0, span, *rng.sample(range(1, span), count - 2)]
+        if o.method == "standard":  # for a whole mean
+            gaps[1] += -sum(gaps) % count
+        beyond = rng.integer(2, 8)
+        new = Fraction(rng.pick((low - beyond, low + gaps[1] + beyond))) if o.difficulty == "hard" else None
+        return Given(rng.shuffled(Fraction(low + gap) for gap in gaps), new, setting)
+
+    def solve(self, g: Given, o: Options, work: Work) -> None:
+        if o.method == "standard":
+            _standardize(g, work)
+            return
+        low, high, is_symmetric = min(g.values), max(g.values), o.method == "symmetric"
+        work.show(low=low, high=high, span=high - low)
+
+        def scale(name: str, values: Vector, is_new: bool = False) -> None:
+            shares, mistakes = min_max(values, (low,) * len(values), (high,) * len(values))
+            if is_new:
+                mistakes["clipped"] = lambda: (min(ONE, max(ZERO, shares[0])),)
+            if not is_symmetric:
+                work.part(name, shares, places=2, mistakes=mistakes)
+                return
+            steps = work.step(f"{name}_shares", shares, mistakes=mistakes, places=3)
+            slips = {"stopped-at-0-to-1": lambda: steps, "not-doubled": lambda: tuple(step - 1 for step in steps)}
+            work.part(name, tuple(2 * step - 1 for step in steps), places=2, mistakes=slips)
+
+        scale("scaled", g.values)
+        if g.new is not None:
+            scale("new", (g.new,), is_new=True)
+
+
+def _standardize(g: Given, work: Work) -> None:
+    centre = mean_part(work, g.values)
+    sd, slips = spread(work, g.values, centre)
+    sd = work.part("sd", sd, places=2, mistakes=slips)
+
+    def scale(name: str, values: Vector) -> None:
+        mistakes = {
+            "not-centred": lambda: tuple(x / sd for x in values),
+            "not-divided": lambda: tuple(x - centre for x in values),
+        }
+        work.part(name, tuple((x - centre) / sd for x in values), places=2, mistakes=mistakes)
+
+    scale("scaled", g.values)
+    if g.new is not None:
+        scale("new", (g.new,))
