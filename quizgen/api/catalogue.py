@@ -12,7 +12,7 @@ import msgspec
 from quizgen.core.problem import DIFFICULTIES, AnyProblem
 from quizgen.core.schema import to_json
 from quizgen.issuing.shipped import shipped_quizzes
-from quizgen.problems.authored._banks import shipped_banks
+from quizgen.problems.concepts._banks import shipped_banks
 from quizgen.registry import Registry, topic_of
 
 _DRAWS_TO_MEET_EVERY_MISTAKE = 12

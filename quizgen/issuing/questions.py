@@ -105,10 +105,12 @@ class _Reader:
         own, options = split_keys(data, Entry)
         entry = convert({**defaults, **own}, Entry)
         problem = self._registry[entry.type]
-        known = [*keys_of(Entry), *keys_of(problem.options_type)]
+        known = [*keys_of(Entry), *(key for key in keys_of(problem.options_type) if key != "decimal")]
         for key in options:
             if key not in known:
                 raise QuizgenError(f"unknown key {key!r} for the type '{entry.type}'. {suggest(key, known)}")
+        if "decimal" in keys_of(problem.options_type):  # for a type that writes numbers into text itself
+            options["decimal"] = self._record.settings.decimal
         options = problem.prepare(options | {"difficulty": entry.difficulty}, self._folder)
         if entry.given is not None and _size(entry.given) > MAX_GIVEN_VALUES:
             raise QuizgenError(f"'given' holds more than {MAX_GIVEN_VALUES} values. Use fewer.")

@@ -1,9 +1,7 @@
 """Reads a quiz file into a record that has questions but no versions yet."""
 
-import tomllib
 from collections.abc import Iterator
 from datetime import date, datetime, time
-from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +9,13 @@ from msgspec.structs import replace
 
 from quizgen.core.errors import QuizgenError, at, suggest
 from quizgen.core.schema import Model, convert, keys_of, split_keys
+from quizgen.files.inside import inside, read_text, read_toml
 from quizgen.issuing.questions import Defaults, read_questions
 from quizgen.issuing.shipped import shipped_quizzes
 from quizgen.presenting.environment import TEMPLATES
 from quizgen.presenting.markdown import collect_images, image_asset, markdown
 from quizgen.record import Record, Settings
 from quizgen.registry import Registry
-
-MAX_BYTES = 1_000_000
 
 
 class _Files(Model, frozen=True):
@@ -61,13 +58,6 @@ def load_quiz_or_type(name: str | Path, registry: Registry, **options: Any) -> R
         return read_quiz(read_toml(path) | options, path.parent, registry)
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(_read_text(path), parse_float=Decimal)
-    except (ValueError, ArithmeticError, RecursionError) as error:
-        raise QuizgenError(f"not valid TOML: {error}. Check the quotes and brackets there.") from None
-
-
 def read_quiz(data: dict[str, Any], folder: Path, registry: Registry) -> Record:
     known = [*keys_of(Settings), *keys_of(Defaults), *keys_of(_Files), "question"]
     for key in data:
@@ -77,8 +67,7 @@ def read_quiz(data: dict[str, Any], folder: Path, registry: Registry) -> Record:
         data = data | {"due": datetime.combine(data["due"], time(23, 59, 59))}
     settings = convert(split_keys(data, Settings)[0], Settings)
     files = convert(split_keys(data, _Files)[0], _Files)
-    assets = collect_images(_texts(data), folder)
-    logo = ""
+    assets, logo = {}, ""
     if files.logo:
         name, data_uri = image_asset(files.logo, folder)
         logo, assets[name] = f"asset:{name}", data_uri
@@ -88,13 +77,15 @@ def read_quiz(data: dict[str, Any], folder: Path, registry: Registry) -> Record:
         settings=replace(settings, instructions=str(markdown(settings.instructions))),
         questions=(),
         assets=assets,
-        templates=_own_templates(_inside(folder, files.templates), folder, registry) if files.templates else {},
+        templates=_own_templates(inside(folder, files.templates), folder, registry) if files.templates else {},
         css=_own_text(folder, files.css) if files.css else "",
         logo=logo,
     )
     defaults = {"hint": not settings.competition, "formula": not settings.competition} | split_keys(data, Defaults)[0]
     convert(defaults, Defaults)
-    return replace(record, questions=read_questions(data.get("question"), defaults, record, registry, folder))
+    questions = read_questions(data.get("question"), defaults, record, registry, folder)
+    prepared = [source.options for question in questions for source in question.sources]  # her banks are in these
+    return replace(record, questions=questions, assets=assets | collect_images(_texts([data, prepared]), folder))
 
 
 def _texts(data: Any) -> Iterator[str]:
@@ -105,27 +96,10 @@ def _texts(data: Any) -> Iterator[str]:
             yield from _texts(value)
 
 
-def _read_text(path: Path) -> str:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise QuizgenError(f"the file is larger than {MAX_BYTES:,} bytes. Split it, or keep images in files.")
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise QuizgenError("the file is not UTF-8 text. Save it again with the encoding set to UTF-8.") from None
-    except OSError as error:
-        raise QuizgenError(f"{error.strerror}. Check the path.") from None
-
-
-def _inside(folder: Path, name: str | Path) -> Path:
-    if "\0" in str(name) or not (path := (folder / name).resolve()).is_relative_to(folder.resolve()):
-        raise QuizgenError(f"{name}: it is outside the quiz's folder. Copy it next to the quiz file.")
-    return path
-
-
 def _own_text(folder: Path, name: str | Path) -> str:
-    path = _inside(folder, name)
+    path = inside(folder, name)
     with at(name):
-        return _read_text(path)
+        return read_text(path)
 
 
 def _own_templates(root: Path, folder: Path, registry: Registry) -> dict[str, str]:

@@ -1,24 +1,119 @@
-"""An author's Markdown as HTML."""
+"""An author's Markdown as HTML. Raw HTML stays text."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote
 
 from markupsafe import Markup, escape
 
+from quizgen.core.errors import QuizgenError
+from quizgen.core.prose import Filling, Prose, parser, text_of
+from quizgen.presenting.assets import MAX_TOTAL_BYTES, asset_name, data_uri
+from quizgen.presenting.latex import as_latex, formula_image
 
-def markdown(text: str) -> Markup:
-    return Markup("<p>{}</p>").format(text) if text else Markup()
+if TYPE_CHECKING:
+    from markdown_it.token import Token
+
+_CELL = "padding:0.13em 0.7em"
+_TAGS = {
+    "table_open": '<table class="data">',
+    "heading_open": "<p><b>",  # the page has its own headings
+    "heading_close": "</b></p>",
+}
 
 
-def markdown_inline(text: str) -> Markup:
-    return escape(text)
+def markdown(text: str, filling: Filling | None = None) -> Markup:
+    prose = Prose(text, filling)
+    if prose.is_plain and (not text or prose.source[0].isalpha()):
+        return Markup("<p>{}</p>").format(prose.fill(prose.source)) if text else Markup()
+    return Markup(_html(prose.tokens(inline=False), prose).strip())
+
+
+def markdown_inline(text: str, filling: Filling | None = None) -> Markup:
+    prose = Prose(text, filling)
+    return escape(prose.fill(prose.source)) if prose.is_plain else Markup(_html(prose.tokens(inline=True), prose))
 
 
 def collect_images(texts: Iterable[str], folder: Path) -> dict[str, str]:
     """The images that the texts refer to, as data URIs, by the name that follows `asset:` in their HTML."""
-    return {}
+    assets: dict[str, str] = {}
+    for text in texts:
+        for path in _image_paths(text) if "![" in text else ():
+            if asset_name(path) not in assets:
+                assets.update([image_asset(path, folder)])
+                if sum(map(len, assets.values())) > MAX_TOTAL_BYTES:
+                    raise QuizgenError(f"the images come to over {MAX_TOTAL_BYTES:,} bytes. Use fewer or smaller ones.")
+    return assets
 
 
 def image_asset(path: str, folder: Path) -> tuple[str, str]:
     """The asset name and data URI of one image inside `folder`."""
-    raise NotImplementedError
+    return asset_name(path), data_uri(path, folder)
+
+
+def _image_paths(text: str) -> Iterator[str]:
+    for block in Prose(text).tokens(inline=False):
+        yield from (_path(token) for token in block.children or () if token.type == "image")
+
+
+def _path(image: "Token") -> str:
+    return unquote(str(image.attrs["src"]))
+
+
+def _html(tokens: "list[Token]", prose: Prose) -> str:
+    pieces, link_end = [], ""
+    for index, token in enumerate(tokens):
+        if token.type == "link_open":
+            address = str(token.attrs["href"])
+            link_end = "</a>" if re.match(r"https?://|mailto:", address, re.IGNORECASE) else ""
+            pieces.append(f'<a href="{escape(address)}">' if link_end else "")
+        elif token.type == "link_close":
+            pieces.append(link_end)
+        else:
+            pieces.append(_piece(tokens, index, prose))
+    return "".join(pieces)
+
+
+def _piece(tokens: "list[Token]", index: int, prose: Prose) -> str:
+    token = tokens[index]
+    match token.type:
+        case "inline":
+            _refuse_broken_image(token.children or [])
+            return _html(token.children or [], prose)
+        case "text":
+            return escape(prose.fill(token.content))
+        case "code_inline":
+            return f"<code>{escape(prose.fill(token.content))}</code>"
+        case "fence" | "code_block":
+            return f"<pre><code>{escape(prose.fill(token.content.rstrip()))}</code></pre>"
+        case "image":
+            return _image(token, prose)
+        case "math_inline" | "math_inline_double" | "math_block":
+            latex, description = prose.fill(token.content, as_latex), prose.fill(token.content)
+            image = formula_image(latex.strip(), description.strip(), is_display=token.type != "math_inline")
+            return f'<p class="figures">{image}</p>' if token.type == "math_block" else image
+        case "th_open" | "td_open":
+            scope = ' scope="col"' if token.tag == "th" else ""
+            return f'<{token.tag}{scope} style="{_CELL};{token.attrs.get("style", "")}">'
+        case "paragraph_open" if not token.hidden and [t.type for t in tokens[index + 1].children or ()] == ["image"]:
+            return '<p class="figures">'
+        case "softbreak" | "hardbreak":
+            return " " if token.type == "softbreak" else "<br>"
+    renderer: Any = parser().renderer
+    return _TAGS.get(token.type) or str(renderer.renderToken(tokens, index, parser().options, {}))
+
+
+def _image(token: "Token", prose: Prose) -> str:
+    if prose.fill(_path(token)) != _path(token):
+        raise QuizgenError("an image's file name cannot hold a {{ blank }}. Put a question for each image in a pool.")
+    description = prose.fill(text_of(token.children or [])).strip() or "Figure"  # a file's name may give the key away
+    return f'<img src="asset:{asset_name(_path(token))}" alt="{escape(description)}" style="max-height:22em">'
+
+
+def _refuse_broken_image(tokens: "list[Token]") -> None:
+    """Markdown prints an image whose file name has a space as it was typed, and says nothing."""
+    for token in tokens:
+        if token.type == "text" and (found := re.search(r"!\[[^\[\]]*\]\(([^()]* [^()]*\.\w{3,4})\)", token.content)):
+            raise QuizgenError(f"the image {found[1]!r} has a space in its name. Write it as ![…](<{found[1]}>).")

@@ -1,0 +1,189 @@
+"""The values, operators and functions of an author's expressions. Every result is exact, or nearly, and bounded."""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from quizgen.core import maths
+from quizgen.core.exact import ONE, ZERO, Fraction, exact, rounded
+
+Term: TypeAlias = "Fraction | str | tuple[Term, ...]"  # true is 1 and false is 0
+
+MAX_DIGITS = 50
+MAX_ENTRIES = 100
+_LARGEST = 10**MAX_DIGITS
+_KEPT_PLACES = 60
+_NOISE = 10**26  # roots and logarithms are right to 30 digits, so a smaller share than this is their error
+_EXACT_POWER_BITS = 4000
+
+
+class Undefined(ValueError):
+    """These numbers have no result, though others might."""
+
+
+def term_of(data: Any, depth: int = 0) -> Term:
+    """A value as TOML or JSON holds it."""
+    if isinstance(data, list | tuple) and depth < 2:
+        return bounded(tuple([term_of(entry, depth + 1) for entry in data]))
+    return data if isinstance(data, str) else bounded(exact(data))
+
+
+def size_of(value: Term) -> int:
+    return sum(map(size_of, value), 1) if isinstance(value, tuple) else 1
+
+
+def bounded(value: Any) -> Term:
+    if isinstance(value, int):
+        value = Fraction(int(value))
+    if isinstance(value, tuple) and size_of(value) > MAX_ENTRIES + 1:
+        raise ValueError(f"a list holds more than {MAX_ENTRIES} values")
+    if not isinstance(value, Fraction):
+        return value  # type: ignore[no-any-return]
+    if abs(value.numerator) >= _LARGEST * value.denominator:
+        raise Undefined(f"a number has more than {MAX_DIGITS} digits")
+    if value.denominator < 10**20:
+        return value
+    short = rounded(value, 12)  # so that log(8) / log(2) is 3, and its floor is not 2
+    return short if abs(value - short) * _NOISE < abs(short) else rounded(value, _KEPT_PLACES)
+
+
+def number(value: Term) -> Fraction:
+    if not isinstance(value, Fraction):
+        raise ValueError(f"it needs a number, not {'a list' if isinstance(value, tuple) else f'the word {value!r}'}")
+    return value
+
+
+def whole(value: Term, low: int, high: int) -> int:
+    if number(value).denominator != 1 or not low <= number(value) <= high:
+        raise ValueError(f"it needs a whole number from {low} to {high}")
+    return int(number(value))
+
+
+def entries(value: Term) -> tuple[Term, ...]:
+    if not isinstance(value, tuple):
+        raise ValueError("it needs a list")
+    return value
+
+
+def compared(left: Term, right: Term) -> Fraction:
+    """The difference, which is 0 for two ways to the same root or logarithm."""
+    return _add(number(left), -number(right))
+
+
+def is_equal(left: Term, right: Term) -> bool:
+    return not compared(left, right) if isinstance(left, Fraction) and isinstance(right, Fraction) else left == right
+
+
+def _add(left: Fraction, right: Fraction) -> Fraction:
+    result = left + right
+    return ZERO if result.denominator > 10**20 and abs(result) * _NOISE < abs(left) else result
+
+
+def _power(base: Fraction, exponent: Fraction) -> Fraction:
+    bits = max(base.numerator.bit_length(), base.denominator.bit_length())
+    if exponent.denominator == 1 and bits * abs(exponent) <= _EXACT_POWER_BITS:
+        return base ** int(exponent)
+    if base < 0 and exponent.denominator != 1:
+        raise Undefined("a negative number is raised to a fraction")
+    if not base:
+        return base if exponent > 0 else 1 / base
+    return maths.exp(exponent * maths.log(abs(base))) * (-1 if base < 0 and exponent % 2 else 1)
+
+
+def _in_range(function: Callable[[Fraction], Fraction]) -> Callable[[Fraction], Fraction]:
+    def checked(value: Fraction) -> Fraction:
+        try:
+            return function(value)
+        except ValueError as error:
+            raise Undefined(f"it takes {error}") from None
+
+    return checked
+
+
+def _each(function: Callable[..., Any]) -> Callable[..., Term]:
+    """Applies to numbers, and to lists entry by entry."""
+
+    def apply(*values: Term) -> Term:
+        sizes = {len(value) for value in values if isinstance(value, tuple)}
+        if not sizes:
+            return bounded(function(*map(number, values)))
+        if len(sizes) > 1:
+            raise ValueError("the lists differ in length")
+        (size,) = sizes
+        return bounded(tuple(map(apply, *[v if isinstance(v, tuple) else (v,) * size for v in values])))
+
+    return apply
+
+
+def _of_all(function: Callable[[tuple[Fraction, ...]], Any]) -> Callable[..., Term]:
+    """Takes one list, or several numbers."""
+
+    def apply(first: Term, *rest: Term) -> Term:
+        values = first if isinstance(first, tuple) and not rest else (first, *rest)
+        if not values:
+            raise ValueError("the list is empty")
+        return bounded(function(tuple(map(number, values))))
+
+    return apply
+
+
+def _median(values: tuple[Fraction, ...]) -> Fraction:
+    ordered = sorted(values)
+    return (ordered[len(values) // 2] + ordered[(len(values) - 1) // 2]) / 2
+
+
+def _variance(values: tuple[Fraction, ...]) -> Fraction:
+    centre = maths.mean(values)
+    return maths.mean([(value - centre) ** 2 for value in values])
+
+
+def _softmax(values: tuple[Fraction, ...]) -> tuple[Term, ...]:
+    top = max(values)
+    powers = [number(bounded(maths.exp(value - top))) for value in values]
+    total = maths.total(powers)
+    return tuple([bounded(power / total) for power in powers])
+
+
+_log = _in_range(maths.log)
+_multiply, _sum = _each(operator.mul), _of_all(maths.total)
+
+OPERATORS: dict[str, Callable[..., Term]] = {
+    "Add": _each(_add),
+    "Sub": _each(compared),
+    "Mult": _multiply,
+    "Div": _each(operator.truediv),
+    "FloorDiv": _each(operator.floordiv),
+    "Mod": _each(operator.mod),
+    "Pow": _each(_power),
+    "USub": _each(operator.neg),
+    "UAdd": _each(operator.pos),
+    "Not": lambda value: Fraction(int(not value)),
+}
+FUNCTIONS: dict[str, Callable[..., Term]] = {
+    "abs": _each(abs),
+    "ceil": _each(math.ceil),
+    "floor": _each(math.floor),
+    "round": _each(lambda value, places=ZERO: rounded(value, whole(places, 0, 15))),
+    "is_whole": _each(lambda value: value.denominator == 1),
+    "sqrt": _each(_in_range(maths.sqrt)),
+    "exp": _each(maths.exp),
+    "log": _each(lambda value, base=None: _log(value) / (ONE if base is None else _log(base))),
+    "ln": _each(_log),
+    "log2": _each(_in_range(maths.log2)),
+    "log10": _each(lambda value: _log(value) / _log(Fraction(10))),
+    "relu": _each(maths.relu),
+    "sigmoid": _each(maths.sigmoid),
+    "tanh": _each(maths.tanh),
+    "min": _of_all(min),
+    "max": _of_all(max),
+    "sum": _sum,
+    "mean": _of_all(maths.mean),
+    "median": _of_all(_median),
+    "variance": _of_all(_variance),
+    "sd": _of_all(lambda values: maths.sqrt(_variance(values))),
+    "sorted": _of_all(lambda values: tuple(sorted(values))),
+    "softmax": _of_all(_softmax),
+    "dot": lambda left, right: _sum(_multiply(entries(left), entries(right))),
+    "len": lambda values: Fraction(len(entries(values))),
+}

@@ -1,0 +1,48 @@
+"""Reads the files that a quiz names. They must lie inside its folder, wherever links lead."""
+
+import tomllib
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from quizgen.core.errors import QuizgenError
+
+MAX_TEXT_BYTES = 1_000_000
+
+
+def inside(folder: Path, name: str | Path) -> Path:
+    try:
+        path = (folder / name).resolve()
+        path.exists()  # raises for a name that no file could have
+    except (OSError, ValueError, RuntimeError):
+        raise QuizgenError(f"{str(name)[:80]!r} cannot be a file's name. Check the path.") from None
+    if not path.is_relative_to(folder.resolve()):
+        raise QuizgenError(f"{name}: it is outside the quiz's folder. Copy it next to the quiz file.")
+    return path
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        if not path.is_file():
+            raise QuizgenError("there is no such file. Check the path, which starts from the quiz's folder.")
+        if path.stat().st_size > limit:
+            raise QuizgenError(f"the file is larger than {limit:,} bytes. Make it smaller, or split it.")
+        return path.read_bytes()
+    except OSError as error:
+        raise QuizgenError(f"{error.strerror}. Check the path.") from None
+
+
+def read_text(path: Path) -> str:
+    try:
+        return read_bytes(path, MAX_TEXT_BYTES).decode("utf-8-sig").replace("\r\n", "\n")
+    except UnicodeDecodeError:
+        raise QuizgenError("the file is not UTF-8 text. Save it again with the encoding set to UTF-8.") from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path), parse_float=Decimal)
+    except (ValueError, ArithmeticError, RecursionError) as error:
+        is_latex = "\\" in str(error)
+        remedy = "Put text with backslashes in 'single quotes'." if is_latex else "Check the quotes and brackets there."
+        raise QuizgenError(f"not valid TOML: {error}. {remedy}") from None

@@ -1,0 +1,94 @@
+"""An author's question whose answer is a number, a list or a grid."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from functools import partial
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from quizgen.core.blanks import EXACT_PLACES, blanks_in, ends, places_to_show
+from quizgen.core.errors import QuizgenError
+from quizgen.core.exact import Fraction, Value, flat, rounded
+from quizgen.core.expressions import Scope
+from quizgen.core.functions import Term, Undefined, number
+from quizgen.core.prose import Filling
+from quizgen.core.work import Work
+from quizgen.problems.authored import _base
+from quizgen.problems.authored._base import Authored, Given, Mistakes, blaming
+from quizgen.problems.authored._drawing import names_in, scope_of
+
+
+class Options(_base.Options, frozen=True, kw_only=True):
+    answer: Any  # a number or an expression; for `numbers`, a list of them
+    mistakes: Mistakes = {}  # by name: { answer, feedback }
+    percent: bool = False  # the answer is a proportion, asked for as a percentage
+    unit: Annotated[str, Meta(max_length=60)] = ""  # printed as "Answer in …"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        with blaming("answer"):
+            names_in(self.answer, self.draw)
+        if self.percent and isinstance(self.answer, int | Decimal) and abs(self.answer) >= 10:
+            raise ValueError(f"with 'percent', 'answer' is a proportion. Write {self.answer}% as {self.answer / 100}")
+        for name, mistake in self.mistakes.items():
+            with blaming(f"mistakes.{name}.answer"):
+                names_in(mistake.answer, self.later_names)
+
+    @property
+    def later_names(self) -> list[str]:
+        return [*self.draw, "answer"]
+
+
+class Calculation(Authored[Options]):
+    def shape(self, value: Term) -> Value:
+        """The value, if it is what this type asks for."""
+        raise NotImplementedError
+
+    def complete(self, o: Options, scope: Scope) -> Scope:
+        with blaming("answer"):
+            scope.values["answer"] = self.shape(scope.evaluate(o.answer))
+        return scope
+
+    def ask(self, g: Given, o: Options, work: Work, scope: Scope, filling: Filling) -> None:
+        answer = self.shape(scope.values["answer"])
+        endless = [entry * (100 if o.percent else 1) for entry in flat(answer) if not ends(entry)]
+        if endless:
+            answer = self.shape(scope_of(o.draw, g.values, partial(_step, work, _printed(o))).evaluate(o.answer))
+        work.part(
+            "answer",
+            answer,
+            mistakes={name: partial(_mistaken, scope, name, m.answer, self.shape) for name, m in o.mistakes.items()},
+            places=max((places_to_show(entry, 2) for entry in endless if not rounded(entry, 2)), default=None),
+            percent=o.percent,
+            unit=o.unit,
+            exact_to=EXACT_PLACES,
+        )
+
+
+def _mistaken(scope: Scope, name: str, source: Any, shape: Callable[[Term], Value]) -> Value:
+    try:
+        with blaming(f"mistakes.{name}.answer"):
+            return shape(scope.evaluate(source))
+    except Undefined:
+        raise  # the mistake does not apply to this draw
+    except ValueError as error:
+        raise QuizgenError(f"{error}.") from None
+
+
+def _printed(o: Options) -> set[str]:
+    """The names that the question prints, and those that they are made from."""
+    names = {name for blank in blanks_in(o.text).values() for name in blank.expression.names} if o.draw else set()
+    for name, entry in reversed(o.draw.items()):
+        if name in names and isinstance(entry, str):
+            names |= names_in(entry, o.draw)
+    return names
+
+
+def _step(work: Work, printed: set[str], name: str, value: Term) -> Term:
+    """A derived value that students work out, and must round to write down, widens what is accepted."""
+    entries = value if isinstance(value, tuple) else (value,)
+    if name in printed or ends(value) or not all(isinstance(entry, Fraction) for entry in entries):
+        return value
+    places = max(places_to_show(number(entry), 2) for entry in entries)
+    return work.scope("derived").step(name, value, places=places)  # type: ignore[type-var]

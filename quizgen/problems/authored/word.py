@@ -1,0 +1,35 @@
+from quizgen.core.errors import QuizgenError
+from quizgen.core.expressions import Scope
+from quizgen.core.prose import Filling, filled
+from quizgen.core.work import Work
+from quizgen.problems.authored._base import Authored, Given
+from quizgen.problems.authored._options import TextAnswer
+
+
+class Word(Authored[TextAnswer]):
+    """Your own question, answered with a word or a short phrase. `answer` lists the accepted spellings."""
+
+    name = "word"
+    title = "Short answer"
+    example = {
+        "text": "What is one full pass through the training set called?",
+        "answer": ["epoch", "training epoch"],
+        "mistakes": {"batch": {"answer": "batch", "feedback": "A batch is the part of the set used for one update."}},
+    }
+
+    def ask(self, g: Given, o: TextAnswer, work: Work, scope: Scope, filling: Filling) -> None:
+        words: dict[str, list[str]] = {}
+        for key, answer in o.answers():
+            words.setdefault(key, []).append(" ".join(filled(answer, filling).split()))
+        accepted = words["answer"]
+        if not all(accepted):
+            raise QuizgenError("'answer' comes out empty. Give each drawn word some letters.")
+        right = {word.casefold() for word in accepted}
+        mistakes = {
+            name: wrong
+            for name in o.mistakes
+            if (wrong := [word for word in words[f"mistakes.{name}.answer"] if word.casefold() not in right])
+        }
+        if not o.draw and len(mistakes) < len(o.mistakes):
+            raise QuizgenError("'mistakes': one names an accepted answer. Take it out of one list or the other.")
+        work.word("answer", accepted, mistakes=mistakes)

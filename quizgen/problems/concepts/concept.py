@@ -1,0 +1,76 @@
+from collections.abc import Collection, Hashable
+from pathlib import Path
+from typing import Any
+
+from quizgen.core.errors import QuizgenError, at
+from quizgen.core.fields import LETTERS
+from quizgen.core.problem import DIFFICULTIES, BaseOptions, Problem
+from quizgen.core.prose import plain_text
+from quizgen.core.rng import Rng
+from quizgen.core.schema import Model, plain
+from quizgen.core.work import Work
+from quizgen.files.inside import inside
+from quizgen.problems.authored._options import require_distinct
+from quizgen.problems.concepts._banks import Entry, identity_of, read_bank, shipped_bank
+
+_MIX = ("medium", "easy", "hard")
+
+
+class Options(BaseOptions, frozen=True, kw_only=True):
+    bank: str = "learning"  # a shipped bank's name, or your own .toml file
+    questions: tuple[Entry, ...] = ()  # filled in from your own bank
+
+
+class Given(Model, frozen=True):
+    """The whole question as it was asked, so that no later edit of its bank can change it."""
+
+    text: str
+    options: tuple[str, ...]
+    right: int  # the right option's place, counted from 0
+    explanation: str = ""
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.right < len(self.options) or not 2 <= len(self.options) <= len(LETTERS):
+            raise ValueError(f"it needs 2 to {len(LETTERS)} 'options', and 'right' must be the place of one")
+
+
+class Concept(Problem[Given, Options]):
+    """Multiple-choice questions from a bank, shipped or your own. `count` asks several, and repeats none."""
+
+    name = "concept"
+    title = "Concept check"
+    wording = ("questions",)
+
+    def prepare(self, options: dict[str, Any], folder: Path) -> dict[str, Any]:
+        if "questions" in options:
+            raise QuizgenError("'questions' cannot be set here. Put them in a .toml file, and name it in 'bank'.")
+        bank = options.get("bank")
+        if not isinstance(bank, str) or not bank.lower().endswith(".toml"):
+            return options
+        path = inside(folder, bank)
+        with at(bank):
+            return options | {"questions": plain(read_bank(path))}
+
+    def draw(self, rng: Rng, o: Options) -> Given:
+        return self.draw_unused(rng, o, ())
+
+    def draw_unused(self, rng: Rng, o: Options, used: Collection[Hashable]) -> Given:
+        bank = o.questions or shipped_bank(o.bank)
+        left = [entry for entry in bank if identity_of(entry.text, entry.options) not in used] if used else bank
+        if not left:
+            raise QuizgenError(f"the bank {o.bank!r} has only {len(bank)} questions. Add some, or ask for fewer.")
+        # A medium quiz takes the levels in turn, so that every version gets the same mix.
+        level = _MIX[(len(bank) - len(left)) % len(_MIX)] if o.difficulty == "medium" else o.difficulty
+        gaps = [abs(DIFFICULTIES.index(entry.difficulty) - DIFFICULTIES.index(level)) for entry in left]
+        nearest = min(gaps)
+        entry = rng.pick([entry for entry, gap in zip(left, gaps, strict=True) if gap == nearest])
+        options = rng.shuffled(entry.options)
+        return Given(entry.text, options, options.index(entry.options[0]), entry.explanation)
+
+    def identity(self, g: Given) -> Hashable:
+        return identity_of(g.text, g.options)
+
+    def solve(self, g: Given, o: Options, work: Work) -> None:
+        options = [plain_text(option) for option in g.options]
+        require_distinct(options)
+        work.choose("answer", options, g.right)
