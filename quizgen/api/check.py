@@ -183,10 +183,12 @@ def _concluded(
     ]
     if not tally.draws:
         return Checked(subject.name(number, source), tuple(faults))
-    for name in sorted(findings.named - findings.shown):
-        if source.parts is None and source.answer_as == "typed" and problem.must_show(name, options):
-            faults.append(subject.fault(f"the mistake '{name}' cannot be told from the key", findings.seeds[""]))
     is_random = source.given is None and problem.is_random(options)
+    # A mistake of her own need not show in every draw, but it must in some.
+    own = source.options.get("mistakes", ()) if tally.draws >= _BATCH or not is_random else ()
+    for name in sorted(findings.named - findings.shown):
+        if source.parts is None and source.answer_as == "typed" and (name in own or problem.must_show(name, options)):
+            faults.append(subject.fault(f"the mistake '{name}' cannot be told from the key", findings.seeds[""]))
     guesses = list(tally.guesses()) if is_random else []
     for guess in guesses:
         if guess.is_too_good:

@@ -138,9 +138,11 @@ def _faults_in_marking(item: Item, record: Record, registry: Registry) -> Iterat
         mark = marker.mark(item, typed)[index]
         if mark.verdict in ("correct", "carried", "rounding"):
             yield f"the mistake '{name}' cannot be told from the key"
-        elif mark.mistake and mark.mistake != name:
+        elif mark.mistake == name or any(getattr(each, "calculated", False) for each in item.fields[:index]):
+            continue  # among earlier options, a mistake's value may not have been offered
+        elif mark.mistake:
             yield f"the mistakes '{mark.mistake}' and '{name}' give the same answer"
-        elif not mark.mistake:
+        else:
             yield f"the mistake '{name}' is not recognized when it is typed"
 
 

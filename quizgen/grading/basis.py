@@ -19,11 +19,16 @@ class Basis:
         self.differs = False  # from the key, enough to change a later answer
         self.unknown: list[int] = []  # numbers that wait for review, or are too large to work with
         as_typed, in_full = [], []
+        slips = [
+            each.reading.values
+            for field, each in zip(fields, earlier, strict=False)
+            if isinstance(field, NumberField) and each.reading is not None and not _was_worked_for(each)
+        ]
         for index, (field, answer) in enumerate(zip(fields, earlier, strict=False)):
             verdict = answer.mark.verdict
             if verdict != "correct" and _is_unknown(field, answer):
                 self.unknown.append(index)
-            elif answer.reading is not None and _carries(field, answer, values := answer.reading.values):
+            elif answer.reading is not None and _carries(field, answer, values := answer.reading.values, slips):
                 as_typed.append((index, values))
                 if verdict != "carried":
                     in_full.append(
@@ -63,12 +68,14 @@ def _was_worked_for(answer: Judged) -> bool:
     return bool(answer.mistakes) or answer.mark.verdict in ("correct", "carried", "rounding")
 
 
-def _carries(field: Field, answer: Judged, values: Vector) -> bool:
+def _carries(field: Field, answer: Judged, values: Vector, slips: list[Vector]) -> bool:
     if isinstance(field, ChoiceField):
         return len(values) == 1 and not field.calculated
     if not isinstance(field, NumberField) or len(values) != len(field.key):
         return False
-    return _was_worked_for(answer) or not (is_uniform(values) or all(value in (0, 1, -1) for value in values))
+    if _was_worked_for(answer):
+        return True
+    return not (all(value in (0, 1, -1) for value in values) or is_uniform(values) or slips.count(values) > 1)
 
 
 def _is_unknown(field: Field, answer: Judged) -> bool:

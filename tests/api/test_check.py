@@ -110,6 +110,15 @@ def test_her_own_numbers_are_checked_though_they_are_not_filtered(tmp_path):
     assert "give the same answer" in checked.faults[0].message
 
 
+def test_a_mistake_of_her_own_that_gives_the_key_is_a_fault(tmp_path):
+    quiz = tmp_path / "quiz.toml"
+    question = 'type = "number"\ntext = "2 + 2"\nanswer = 4\nmistakes = { times = { answer = 4, feedback = "Add." } }'
+    quiz.write_text(f'title = "Quiz"\n[[question]]\n{question}')
+    assert [fault.message for fault in quizgen.check(quiz, draws=2).faults] == [
+        "the mistake 'times' cannot be told from the key"
+    ]
+
+
 def test_the_weekly_quiz_is_clean():
     result = quizgen.check("weekly", draws=40, seed=1)
     assert (len(result.checked), result.faults) == (8, ())
