@@ -1,6 +1,7 @@
 """Exact numbers: making, rounding and writing them. No key or mark ever passes through a float."""
 
 from decimal import Decimal
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 if TYPE_CHECKING:
@@ -59,7 +60,14 @@ def fits(value: Fraction, places: int) -> bool:
 
 def places_of(value: Fraction, most: int = MAX_DIGITS) -> int | None:
     """The fewest decimal places that write the value exactly, or None if `most` do not."""
-    return next(places for places in range(most + 1) if fits(value, places)) if fits(value, most) else None
+    return _places_for(value.denominator, most)
+
+
+@lru_cache(maxsize=1024)
+def _places_for(denominator: int, most: int) -> int | None:
+    if 10**most % denominator:
+        return None
+    return next(places for places in range(most + 1) if 10**places % denominator == 0)
 
 
 def decimal_text(value: Fraction, places: int | None = None) -> str:

@@ -9,7 +9,7 @@ from typing import Any, Self, TypeVar
 import msgspec
 
 from quizgen.core.errors import QuizgenError, suggest
-from quizgen.core.exact import MAX_DIGITS, Fraction, Vector, decimal_text, exact, fits
+from quizgen.core.exact import MAX_DIGITS, Fraction, Vector, exact, places_of
 
 T = TypeVar("T")
 
@@ -34,6 +34,18 @@ class Grid(tuple[Vector, ...]):
         return cls(tuple(map(exact, row)) for row in rows)
 
 
+class Rows(Grid):
+    """Like `Grid`, but a flat list is read as one number in each row."""
+
+    __slots__ = ()
+
+    @classmethod
+    def read(cls, rows: Any) -> Self:
+        if isinstance(rows, list | tuple):
+            rows = [row if isinstance(row, list | tuple) else [row] for row in rows]
+        return super().read(rows)
+
+
 def _decode(kind: type, value: Any) -> Any:
     return exact(value) if kind is Fraction else kind.read(value)  # type: ignore[attr-defined]
 
@@ -41,9 +53,11 @@ def _decode(kind: type, value: Any) -> Any:
 def _encode(value: Any) -> Any:
     if not isinstance(value, Fraction):
         raise TypeError(f"cannot store a {type(value).__name__}")
-    if value.denominator == 1:
-        return value.numerator
-    return Decimal(decimal_text(value)) if fits(value, MAX_DIGITS // 2) else str(value)
+    top, bottom = value.as_integer_ratio()
+    if bottom == 1:
+        return top
+    places = places_of(value, MAX_DIGITS // 2)
+    return f"{top}/{bottom}" if places is None else Decimal(f"{top * 10**places // bottom}e-{places}")
 
 
 to_json = msgspec.json.Encoder(enc_hook=_encode, decimal_format="number").encode

@@ -26,15 +26,14 @@ def using(mark: DecimalMark) -> Iterator[None]:
 
 def num(value: Any, places: int | None = None) -> str:
     """A number or a list of them, with at most `places` (three, if its digits never end). Text is left alone."""
-    if isinstance(value, tuple | list):
+    if isinstance(value, (Fraction, int)):
+        if value.denominator == 1:
+            return str(value.numerator).replace("-", "−")
+        needed = places_of(value, _PRINTED_IN_FULL if places is None else places)
+        return fixed(value, needed or (3 if places is None else places))
+    if isinstance(value, (tuple, list)):
         return (", " if _mark.get() == "point" else "; ").join([num(entry, places) for entry in value])
-    if not isinstance(value, Fraction | int):
-        return str(value)
-    if value.denominator == 1:
-        return str(value.numerator).replace("-", "−")
-    if places is None and fits(value, _PRINTED_IN_FULL):
-        return fixed(value, None)
-    return fixed(value, places_of(value, 3 if places is None else places) or (3 if places is None else places))
+    return str(value)
 
 
 def fixed(value: Fraction, places: int | None) -> str:

@@ -1,6 +1,7 @@
 """Grids of numbers and tables of data, as real HTML tables."""
 
 from collections.abc import Container, Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from markupsafe import Markup, escape
@@ -45,7 +46,12 @@ def window(top: int, left: int, rows: int, columns: int) -> set[tuple[int, int]]
 
 
 def _text(value: Any, places: int | None) -> str:
-    return str(escape(value)) if isinstance(value, str) else num(value, places)
+    return _escaped(value) if isinstance(value, str) else num(value, places)
+
+
+@lru_cache(maxsize=1024, typed=True)  # typed: Markup equals the same text unescaped
+def _escaped(text: str) -> str:
+    return str(escape(text))
 
 
 def _visible(html: str) -> str:

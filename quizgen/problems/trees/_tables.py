@@ -33,8 +33,8 @@ def draw_table(rng: Rng, rows: int, splits: int) -> SplitTable:
     name = rng.pick(list(SETTINGS))
     setting = SETTINGS[name]
     low, high, scale = setting.targets
-    values = [rng.integer(low, high) for _ in range(rows)]
-    values[values.index(min(values))] += -sum(values) % rows
+    values = list(rng.sample(range(low, high + 1), rows))
+    values[values.index(max(values))] += -sum(values) % rows
     sizes = [size for size in range(2, rows - 1) if 2 * size != rows]
 
     def sides() -> tuple[bool, ...]:

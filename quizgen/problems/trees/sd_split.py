@@ -22,7 +22,6 @@ class SdSplit(Problem[SplitTable, BaseOptions]):
             raise ValueError(f"the target column {g.target!r} must hold numbers")
         splits = [split_rows(g.table, split) for split in g.splits]
         work.state(splits=splits, unit=unit)
-        work.prefer(len(set(target)) == len(target))
         centre = work.part("mean", mean(target), unit=unit, mistakes={"sum-not-mean": lambda: total(target)})
         sd, mistakes = spread(work, target, centre)
         work.part("sd", sd, places=2, unit=unit, mistakes=mistakes)
