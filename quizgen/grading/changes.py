@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from quizgen.core.exact import Fraction, short_text
+from quizgen.core.exact import ZERO, Fraction, short_text
 from quizgen.grading.ledger import Change, Ledger, Ruling, Standing
 from quizgen.grading.papers import Graded
 from quizgen.grading.results import Paper
@@ -75,7 +75,13 @@ def _standing(one: Graded) -> Standing:
 
 @lru_cache(maxsize=1024)
 def _points(points: tuple[int, int], most: tuple[int, int]) -> str:
-    return f"{short_text(Fraction(*points))}/{short_text(Fraction(*most))}"
+    return f"{short_text(Fraction(*points), 4)}/{short_text(Fraction(*most), 4)}"
+
+
+def _total(points: tuple[str, ...]) -> str:
+    """Of 1/1 and 0/1, 1/2."""
+    sides = zip(*(text.split("/") for text in points), strict=True)
+    return "/".join(short_text(sum(map(Fraction, side), ZERO)) for side in sides)
 
 
 def _text(standing: Standing) -> str:
@@ -94,9 +100,13 @@ def _reasons(old: Standing, new: Standing, paper: Paper) -> Iterator[str]:
             else f"{'A' if new.row else 'No'} submission counts now."
         )
     else:
+        moved: dict[str, list[tuple[str, str, str]]] = {}
         for answer, before, after in zip(paper.answers, old.points.split(), new.points.split(), strict=False):
             if before != after:
-                yield f"{answer.field} from {before} to {after} ({answer.note.rstrip('.') or answer.verdict})."
+                moved.setdefault(answer.note.rstrip(".") or answer.verdict, []).append((answer.field, before, after))
+        for reason, group in moved.items():
+            fields, befores, afters = zip(*group, strict=True)
+            yield f"{', '.join(fields)} from {_total(befores)} to {_total(afters)} ({reason})."
         if old.status == "late" and new.status == "graded" and not paper.note:
             yield "It is no longer late."
     if paper.note:

@@ -1,6 +1,7 @@
 """Decides whose a row is and which version it answers, or says what is in doubt."""
 
 import re
+from functools import cached_property
 from typing import NamedTuple
 
 from quizgen.core.codes import ALPHABET, tidy_code
@@ -54,7 +55,7 @@ class Identifier:
     def named(self, text: str) -> Student:
         """The one student whom the instructor means by an email, an ID, a name or a code."""
         text, code = tidy(text), tidy_code(text)
-        everyone = Directory([*self.directory.students.values(), *self.guests.students.values()])
+        everyone = self._everyone
         keys = everyone.by_email(text.lower()) or everyone.by_name(text) or everyone.by_id(text)
         keys = keys or self._holders.get(code) or {s.key for s in self.guests.students.values() if s.code == code}
         if len(keys) == 1:
@@ -65,6 +66,12 @@ class Identifier:
             raise QuizgenError(f"{text!r} could be {listed}. Give a name, email, ID or code that only one of them has.")
         remedy = f"Did you mean {listed}?" if near else "Give an email, ID, name or code as in results/scores.csv."
         raise QuizgenError(f"there is no student {text!r}. {remedy}")
+
+    @cached_property
+    def _everyone(self) -> Directory:
+        """For use once all the rows are matched."""
+        guests = self.guests.students.values()
+        return Directory([*self.directory.students.values(), *guests]) if guests else self.directory
 
     def known_code(self, typed: str) -> str:
         """The code in a cell, also among other words."""

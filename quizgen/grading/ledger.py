@@ -7,12 +7,11 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-import msgspec
 from msgspec import Struct, field
 
-from quizgen.core.errors import QuizgenError
 from quizgen.core.exact import ZERO, Fraction
-from quizgen.core.schema import from_json, to_json
+from quizgen.core.schema import to_json
+from quizgen.files.stored import load_stored
 from quizgen.grading.results import Status
 
 LEDGER_FILE = "instructor/grading.json"
@@ -111,18 +110,6 @@ class Ledger(Struct, kw_only=True):
         return to_json(self)
 
 
-class _Format(Struct):
-    format: int
-
-
 def load_ledger(folder: Path) -> Ledger:
     path = folder / LEDGER_FILE
-    if not path.is_file():
-        return Ledger()
-    data = path.read_bytes()
-    try:
-        if from_json(data, _Format).format > FORMAT:
-            raise QuizgenError(f"{path}: a newer quizgen graded this folder. Upgrade quizgen to open it.")
-        return from_json(data, Ledger)
-    except msgspec.DecodeError as error:
-        raise QuizgenError(f"{path}: the rulings are damaged ({error}). Restore the file from a backup.") from None
+    return load_stored(path, Ledger, FORMAT, "list of rulings") if path.is_file() else Ledger()

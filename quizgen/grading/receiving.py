@@ -148,9 +148,13 @@ def require_this_quiz(rows: list[Submission], grader: Grader) -> list[str]:
 def _strange_title(row: Submission, record: Record) -> str:
     """A field that this quiz lacks or, where titles name their topics, one of the many that name the wrong topic."""
     layout = row.origin.layout
-    labels = {f: folded(label) for q in record.questions for f, label in zip(q.fields, q.labels, strict=True)}
+    wording = {f: label for q in record.questions for f, label in zip(q.fields, q.labels, strict=True)}
+    for item in record.versions[0].items():  # a form for one version may have the whole question as its title
+        wording |= {field.id: f"{wording[field.id]} {field.ask} {item.prompt[:2000]}" for field in item.fields}
     titles = {field: title for field, text in layout.titles.items() if len(title := folded(text[:300])) > 6}
-    strange = [field for field, title in titles.items() if not title.startswith(labels.get(field, ""))]
+    strange = [
+        f for f, title in titles.items() if not set(title.split()[:3]) <= set(folded(wording.get(f, "")).split())
+    ]
     if layout.surplus:
         return layout.surplus[0]
     is_telling = len(set(titles.values())) > 1 and 2 * len(strange) > len(titles)

@@ -124,7 +124,7 @@ def describe(number: int, ruling: Ruling) -> str:
     worth = "" if share is None else f"{short_text(share * 100)}% of the points"
     version = f" as version {ruling.code}" if ruling.code else ""
     words = {
-        "key": f"The key of {fields} is {ruling.answer}, wherever it is asked{version.replace(' as', ' as in')}",
+        "key": f"The key of {fields} is {ruling.answer} in {ruling.code} and all versions that ask the same",
         "accept": f"{fields} accepts {ruling.answer}{worth and ' for '}{worth}",
         "drop": f"Dropped {fields}",
         "give": f"Everyone gets the points of {fields}",

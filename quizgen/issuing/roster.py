@@ -58,16 +58,16 @@ def _under_header(table: Table, start: int) -> Iterator[tuple[int, Student]]:
             )
         cells = [tidy(cell) for cell in row] + [""] * (len(header) - len(row))
         student = _student(cells, columns, {key: cells[index] for key, index in details.items()})
-        if student.label and list(map(folded, row)) != titles and not _is_furniture(cells, student):
+        if student.label and list(map(folded, row)) != titles and not _is_furniture(student):
             yield number, student
 
 
-def _is_furniture(cells: Cells, student: Student) -> bool:
+def _is_furniture(student: Student) -> bool:
     """The rows in a gradebook that are not people, and Canvas's own test student."""
     if "canvas id" in student.details:
         return folded(student.name) == "test student"
-    is_heading = not _NOT_STUDENTS.isdisjoint(map(folded, (student.name, student.id, next(filter(None, cells)))))
-    return not student.emails and (is_heading or not folded(student.label))
+    is_heading = not _NOT_STUDENTS.isdisjoint(map(folded, (student.name, student.id)))
+    return not student.emails and (is_heading or not student.label.strip("-=_`"))
 
 
 def _student(cells: Cells, columns: dict[str, list[int]], details: dict[str, str]) -> Student:

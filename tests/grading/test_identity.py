@@ -143,3 +143,16 @@ def test_without_a_roster_anyone_may_answer_and_siblings_stay_apart(tmp_path):
     labels = ["m@x.org", "m@x.org", "other@x.org", code]
     assert [(row["student"], row["score"]) for row in room.table("scores")] == [(label, "2") for label in labels]
     assert room.outcomes() == ["not counted", "counted", "counted", "counted", "counted", "review"]
+
+
+def test_an_inexact_match_that_was_graded_is_not_replaced_by_a_later_exact_one(tmp_path):
+    room = Classroom(tmp_path, DRAWN)
+    room.grade(f"{HEADER}ada@exmaple.edu,,,,5\n")
+    room.grade(f"{HEADER}ada@example.edu,,,,{room.key('Ada')}\n")
+    assert room.scores() == {"Ada": "0 review"}
+
+
+def test_a_canvas_roster_has_no_addresses_so_its_logins_stand_in_for_them(tmp_path):
+    room = Classroom(tmp_path, DRAWN, roster='Section,Student,ID,SIS Login ID\nA,"Test, Ada",3011,atest\n')
+    room.grade(f"{HEADER}atest@example.edu,,,,{room.key('Ada')}\n")
+    assert room.scores() == {"Ada": "2 graded"}

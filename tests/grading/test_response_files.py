@@ -4,6 +4,7 @@ import pytest
 import xlsxwriter
 
 from quizgen import QuizgenError
+from quizgen.api import workers
 from quizgen.api.grade import current_results
 from tests.support.classroom import DRAWN, Classroom
 
@@ -117,6 +118,8 @@ def test_a_hand_made_form_is_mapped_once_and_the_map_is_remembered(room):
         ("name,code,Q1,Q2\nAda Lovelace,K7M4XP,16,1\n", {}, "belong to another quiz"),
         ("name,Q1,Q2,Q3\nAda Lovelace,3,7 8,1\nBen Okafor,3,7 8,1\n", {}, "another quiz's file"),
         ("name,Q1. Hinge loss,Q2. Pooling\nAda Lovelace,3,7 8\nBen Okafor,3,7 8\n", {}, "another quiz's file"),
+        ("name,Q1 [Score],Q1 [Feedback],Q2\nAda,2,,1\n", {}, "no column for Q1"),
+        ("name,score,max_score,status,Q1,Q2\nAda,4,4,graded,2,2\n", {}, "scores, not responses"),
         (PLAIN, {"columns": {"Q9": "x"}}, "no field 'Q9'"),
         (PLAIN, {"columns": {"Q1": "nowhere"}}, "no one column is titled 'nowhere'"),
         (PLAIN, {"forget": "other.csv"}, "no such file was given"),
@@ -128,6 +131,11 @@ def test_bad_input_is_refused_and_changes_nothing(room, text, options, message):
     with pytest.raises(QuizgenError, match=message):
         room.grade(text, **options)
     assert room.snapshot() == before
+
+
+def test_a_class_that_did_badly_on_a_form_titled_with_the_questions_is_graded(room):
+    room.grade("name,Q1. What is 4 × 4?,Q2. Halve 1 and 5.\nAda Lovelace,3,7 8\nBen Okafor,3,7 8\n")
+    assert room.scores() == {"Ada": "0 graded", "Ben": "0 graded"}
 
 
 def test_force_takes_a_file_that_only_looks_like_another_quizs(room):
@@ -146,6 +154,14 @@ def test_untouched_rows_of_the_template_are_missing_students_who_can_still_hand_
     assert (room.scores(), room.outcomes()) == ({}, ["empty"] * 4)
     room.grade(f"name,Q1\nAda Lovelace,{room.key('Ada')}\n")
     assert room.scores() == {"Ada": "2 graded"}
+
+
+def test_a_large_class_is_marked_by_spawned_workers_under_the_same_rulings(tmp_path, monkeypatch):
+    monkeypatch.setattr(workers, "start_method", lambda: "spawn")
+    room = Classroom(tmp_path, roster=None)
+    room.correct(key={"Q1": "17"})
+    result = room.grade("id,Q1,Q2\n" + "".join(f"{n + 1},{16 + n % 2},0.5 2.5\n" for n in range(5000)))
+    assert [paper.score for paper in result.results.papers] == [2, 4] * 2500
 
 
 def test_current_results_writes_nothing(room):

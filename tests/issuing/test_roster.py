@@ -57,6 +57,11 @@ def test_siblings_namesakes_and_relatives_addresses_are_all_kept(roster):
     assert [student.emails for student in students] == [("a@x.org", "b@x.org", "m@x.org"), ("m@x.org",), ("c@x.org",)]
 
 
+def test_odd_names_are_students_all_the_same(roster):
+    names = [student.name for student in roster("Last name,First name\nDate,Ken\n=1+1,\n<script>,\n???,\n---,\n")]
+    assert names == ["Ken Date", "=1+1", "<script>", "???"]
+
+
 def test_a_bare_list_loses_no_first_line(roster):
     assert [student.name for student in roster("Ada Test\nLi, Bo\nCy King, Jr.\n")] == [
         "Ada Test",

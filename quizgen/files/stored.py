@@ -1,0 +1,25 @@
+"""Reads the JSON files that quizgen keeps for itself, each of which states its format's version."""
+
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from quizgen.core.errors import QuizgenError
+from quizgen.core.schema import from_json
+
+T = TypeVar("T")
+
+
+class _Header(msgspec.Struct):
+    format: int
+
+
+def load_stored(path: Path, kind: type[T], newest_format: int, noun: str) -> T:
+    data = path.read_bytes()
+    try:
+        if from_json(data, _Header).format > newest_format:
+            raise QuizgenError(f"{path}: a newer quizgen wrote this {noun}. Upgrade quizgen to open it.")
+        return from_json(data, kind)
+    except msgspec.DecodeError as error:
+        raise QuizgenError(f"{path}: the {noun} is damaged ({error}). Restore it from a backup.") from None
