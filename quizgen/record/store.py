@@ -2,17 +2,12 @@
 
 from pathlib import Path
 
-import msgspec
-
 from quizgen.core.errors import QuizgenError
-from quizgen.core.schema import from_json, to_json
+from quizgen.core.schema import to_json
+from quizgen.files.stored import load_stored
 from quizgen.record.model import FORMAT, Record
 
 RECORD_FILE = "instructor/record.json"
-
-
-class _Header(msgspec.Struct):
-    format: int
 
 
 def encode_record(record: Record) -> bytes:
@@ -23,10 +18,4 @@ def load_record(folder: Path) -> Record:
     path = folder / RECORD_FILE
     if not path.is_file():
         raise QuizgenError(f"{folder}: no quiz was issued here. Name the folder that 'quizgen build -o' wrote.")
-    data = path.read_bytes()
-    try:
-        if from_json(data, _Header).format > FORMAT:
-            raise QuizgenError(f"{path}: a newer quizgen wrote this record. Upgrade quizgen to open it.")
-        return from_json(data, Record)
-    except msgspec.DecodeError as error:
-        raise QuizgenError(f"{path}: the record is damaged ({error}). Restore it from a backup.") from None
+    return load_stored(path, Record, FORMAT, "record")
