@@ -57,10 +57,8 @@ def dot_plot(values: Vector, name: str = "", mean: Fraction | None = None) -> Ma
     """Values as dots on a number line, with the `mean` marked if it is given."""
     near = round_ticks([value - min(values) for value in values], 8)
     step = near[1] - near[0]
-    ticks = [
-        step * index
-        for index in range(floor(min(values) / step), max(ceil(max(values) / step), floor(min(values) / step) + 1) + 1)
-    ]
+    first = floor(min(values) / step)
+    ticks = [step * index for index in range(first, max(ceil(max(values) / step), first + 1) + 1)]
     counts = Counter(values)
     base = 7 * max(counts.values()) + (8 if mean is None else 20)
     canvas = Canvas(300, base + 15 + 12 * bool(name))

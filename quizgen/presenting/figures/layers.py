@@ -109,6 +109,6 @@ def gan_diagram() -> Markup:
     canvas.rectangle(50, 2, 58, 20, SHADED)
     canvas.rectangle(212, 12, 70, 24, SHADED)
     labels = {"noise": (13, 12), "generator": (79, 12), "fake image": (155, 12), "real image": (155, 37)}
-    for label, place in (labels | {"discriminator": (247, 24), "real or fake?": (334, 24)}).items():
-        canvas.text(*place, label)
+    for label, (x, y) in (labels | {"discriminator": (247, 24), "real or fake?": (334, 24)}).items():
+        canvas.text(x, y, label)
     return canvas.svg("The generator turns noise into a fake image. The discriminator judges fake and real images.")

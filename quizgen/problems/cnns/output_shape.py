@@ -3,6 +3,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from quizgen.core.exact import Fraction
 from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.work import Mistakes, Rejected, Work
@@ -45,7 +46,7 @@ class OutputShape(Problem[Stack, Options]):
         mistakes = {"sizes-added": lambda: sum(g.shape)}
         if channels in (1, 3):
             mistakes["grey-or-rgb"] = lambda: height * width * (4 - channels)
-        work.part("values", prod(shape), mistakes=mistakes)
+        work.part("values", Fraction(prod(shape)), mistakes=mistakes)
         shapes = [shape]
         for number, layer in enumerate(g.layers, 1):
             after = shape_after(layer, shape, o.stride, o.padding)

@@ -22,6 +22,10 @@ class Learner(NamedTuple):
     inputs: int  # values or channels
 
 
+def _count(layer: Learner) -> int:
+    return layer.units * (layer.area * layer.inputs + 1)
+
+
 class ParameterCount(Problem[Stack, Options]):
     """The weights and biases of a dense or convolutional model, by layer and in all."""
 
@@ -63,9 +67,7 @@ class ParameterCount(Problem[Stack, Options]):
             "counted-units": lambda: each(lambda at: at.units),
         }
         if any(at.area > 1 and at.inputs > 1 for at in learners):
-            mistakes["forgot-channels"] = lambda: each(
-                lambda at: at.units * ((at.area if at.area > 1 else at.inputs) + 1)
-            )
-        counts = work.part("layers", each(lambda at: at.units * (at.area * at.inputs + 1)), mistakes=mistakes)
+            mistakes["forgot-channels"] = lambda: each(lambda at: _count(at._replace(inputs=1) if at.area > 1 else at))
+        counts = work.part("layers", each(_count), mistakes=mistakes)
         if len(counts) > 1:
             work.part("total", total(counts))

@@ -48,12 +48,11 @@ class TransposedConvolution(Problem[Given, Options]):
         def each(combine: Callable[[Vector], Fraction], cells: list[list[Vector]] = landed) -> Matrix:
             return tuple(tuple(combine(terms) if terms else ZERO for terms in row) for row in cells)
 
+        flipped = tuple(row[::-1] for row in g.kernel[::-1])
         mistakes = {
             "overlaps-overwritten": lambda: each(lambda terms: terms[-1]),
             "overlaps-averaged": lambda: each(mean),
-            "kernel-flipped": lambda: each(
-                total, _landed(g.image, tuple(row[::-1] for row in g.kernel[::-1]), o.stride)
-            ),
+            "kernel-flipped": lambda: each(total, _landed(g.image, flipped, o.stride)),
         }
         if o.stride > 1:
             mistakes["stride-ignored"] = lambda: each(total, _landed(g.image, g.kernel, 1))

@@ -4,7 +4,7 @@ from operator import xor
 from typing import Literal, TypeAlias, get_args
 
 from quizgen.core.exact import ONE, ZERO, Fraction, Vector
-from quizgen.core.maths import relu, sigmoid
+from quizgen.core.maths import exp, relu, sigmoid
 from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
@@ -63,7 +63,7 @@ class Activation(Problem[Given, Options]):
         work.prefer(len(set(sums)) == len(sums) and min(sums) < 0 and sum(z > 0 for z in sums) >= len(sums) // 2)
         work.part(
             "outputs",
-            tuple(map(ACTIVATIONS.get(o.activation, ACTIVATIONS["none"]), sums)),
+            _applied(work, o.activation, sums),
             places=2 if o.activation in ("sigmoid", "tanh") else None,
             mistakes={name: partial(_each, slip, sums) for name, slip in _SLIPS[o.activation].items()},
         )
@@ -71,6 +71,17 @@ class Activation(Problem[Given, Options]):
             right = FUNCTIONS.index(function)
             confusion = "identity-or-relu" if right < 2 else "sigmoid-or-tanh"
             work.choose(f"graph{number}", NAMES, right, mistakes={confusion: partial(xor, right, 1)})
+
+
+def _applied(work: Work, function: Function, sums: Vector) -> Vector:
+    """The powers of e are steps, since a student may write them down rounded."""
+    if function in ("identity", "relu"):
+        return sums if function == "identity" else _each(relu, sums)
+    falling = work.step("falling", tuple(exp(-z) for z in sums))
+    if function == "sigmoid":
+        return tuple(1 / (1 + down) for down in falling)
+    rising = work.step("rising", _each(exp, sums))
+    return tuple((up - down) / (up + down) for up, down in zip(rising, falling, strict=True))
 
 
 def _each(function: Callable[[Fraction], Fraction], sums: Vector) -> Vector:

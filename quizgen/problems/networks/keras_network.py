@@ -59,9 +59,9 @@ class KerasNetwork(Problem[Given, BaseOptions]):
             layers = ("Dense(1)", 'Dense(1, activation="sigmoid")', f'Dense({g.classes}, activation="softmax")')
             right = KINDS.index(g.task)
             mistakes = {f"layer-for-{kind}": partial(KINDS.index, kind) for kind in KINDS if kind != g.task}
-            chosen = work.choose("output_layer", layers, right, mistakes=mistakes)
+            work.choose("output_layer", layers, right, mistakes=mistakes)
             mistakes = {f"loss-for-{kind}": partial(KINDS.index, kind) for kind in KINDS if kind != g.task}
-            work.choose("loss", LOSSES, chosen, mistakes=mistakes)
+            work.choose("loss", LOSSES, right, mistakes=mistakes)  # not carried, or the same letter twice would score
             work.show(layer=layers[right], loss_name=LOSSES[right])
 
 

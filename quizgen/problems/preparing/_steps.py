@@ -5,7 +5,7 @@ from functools import partial
 from math import ceil
 
 from quizgen.core.exact import ONE, Fraction, Matrix, Vector
-from quizgen.core.maths import exp, log, sigmoid, total
+from quizgen.core.maths import DIGITS, exp, log, relu, sigmoid, total
 from quizgen.core.work import Mistakes, Work
 
 MAX_LOGIT = 50
@@ -24,7 +24,7 @@ def min_max(values: Vector, lows: Vector, highs: Vector) -> tuple[Vector, dict[s
 def softmax(work: Work, logits: Vector) -> Vector:
     """The part `probabilities`."""
     # Powers of e far below 1 are written to more places, or nothing would be left of them.
-    places = 2 + ceil(max(0, -max(logits)) / 2)
+    places = 2 + min(ceil(relu(-max(logits)) / 2), DIGITS)
     powers = work.step("powers", tuple(map(exp, logits)), places=places, mistakes={"no-exponential": lambda: logits})
     summed = total(powers)
     work.show(total=summed, places=places + 2)

@@ -1,4 +1,4 @@
-from quizgen.core.exact import Fraction, Vector, fits, places_of
+from quizgen.core.exact import ONE, Fraction, Vector, fits, places_of
 from quizgen.core.maths import positions_of
 from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
@@ -43,7 +43,7 @@ class GradientStep(Problem[Given, BaseOptions]):
     def solve(self, g: Given, o: BaseOptions, work: Work) -> None:
         gap = g.prediction - g.target
         # A step is small, so numbers that do not come out short are asked to enough places to show it.
-        places = None if all(fits(gap * value, 2) for value in (1, *g.inputs)) else 4
+        places = None if all(fits(gap * value, 2) for value in (ONE, *g.inputs)) else 4
         mistakes = {"error-reversed": lambda: -gap, "error-squared": lambda: gap * gap}
         error = work.part("error", gap, places=places, mistakes=mistakes)
         gradients, slips = gradients_of(error, g.inputs, g.weights)
