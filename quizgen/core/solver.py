@@ -65,6 +65,8 @@ def keyed_fields(task: Task, given: Any, run: Run) -> dict[str, Field]:
         task.attempt(given, round_to=places, answers=run.answers, mistake=run.mistake)
         for places in (STEP_PLACES if run.rounds and len(run.steps) > 1 else ())
     ]
+    if others and len(run.part_names) > 1:
+        others.append(task.attempt(given, round_to=2, keeps_steps=True, answers=run.answers, mistake=run.mistake))
     return {name: _keyed(name, part, [other.parts.get(name) for other in others]) for name, part in run.parts.items()}
 
 

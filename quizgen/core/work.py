@@ -36,6 +36,7 @@ class Run:
     places: int | None = None  # the instructor's, in place of the type's
     drawing: bool = False
     round_to: int | None = None
+    keeps_steps: bool = False  # only the parts are rounded, as when the steps stay in a calculator
     mistake: str | None = None
     answers: Mapping[str, Any] = field(default_factory=dict)  # by part: a Value, or the index of an option
 
@@ -60,7 +61,8 @@ class Work:
 
     def step(self, name: str, value: V, *, mistakes: Mistakes | None = None, places: int = 2) -> V:
         """A result that a student writes down, to `places` or more, on the way to an answer."""
-        return self._written(self._record(name, value, mistakes), places)  # type: ignore[no-any-return]
+        recorded = self._record(name, value, mistakes)
+        return recorded if self._run.keeps_steps else self._written(recorded, places)  # type: ignore[no-any-return]
 
     def part(
         self,
