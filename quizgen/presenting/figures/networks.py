@@ -64,18 +64,19 @@ def _network(layers: tuple[tuple[str, ...], ...], titles: tuple[str, ...], focus
     return canvas.svg(f"A network in which each node feeds every node of the next layer. Its layers are {contents}.")
 
 
-def neuron(inputs: Vector, weights: Vector, bias: Fraction, activation: str = "ReLU") -> Markup:
-    """One neuron with its numbers on the edges."""
-    row = 25
-    height = max(row * len(inputs), 66)
-    left = 22 + 5 * max(len(num(value)) for value in inputs) + 4
+def neuron(inputs: Vector | None, weights: Vector, bias: Fraction, activation: str = "ReLU") -> Markup:
+    """One neuron with its numbers on the edges. Without `inputs`, they are only named."""
+    row, names = 25, labels("x", len(weights))
+    texts = [f"{name} = {num(value)}" for name, value in zip(names, inputs, strict=True)] if inputs else names
+    height = max(row * len(texts), 66)
+    left = 5 * max(map(len, texts)) + (1 if inputs else 5)
     bend = left + 30 + 5 * max(len(num(weight)) for weight in weights)
     x, y = bend + 42, height / 2 + 5
     canvas = Canvas(x + 122, height + 5)
-    for index, (value, weight) in enumerate(zip(inputs, weights, strict=True)):
-        level = y + row * (index - (len(inputs) - 1) / 2)
+    for index, (text, weight) in enumerate(zip(texts, weights, strict=True)):
+        level = y + row * (index - (len(texts) - 1) / 2)
         canvas.line([(left, level), (bend, level), (x, y)], LINE)
-        canvas.text(left - 4, level, f"x{sub(index + 1)} = {num(value)}", anchor="end")
+        canvas.text(left - 4, level, text, anchor="end")
         canvas.text((left + bend) / 2, level - 7, f"w{sub(index + 1)} = {num(weight)}", colour=ACCENT)
     canvas.arrow((x, y - 27), (x, y - 13))
     canvas.arrow((x, y), (x + 40, y))
@@ -86,6 +87,6 @@ def neuron(inputs: Vector, weights: Vector, bias: Fraction, activation: str = "R
     for across, down, label in ((0, 0, "+"), (26, -7, "z"), (60.5, 0, activation), (112, 0, "y")):
         canvas.text(x + across, y + down, label)
     return canvas.svg(
-        f"A neuron with inputs {num(inputs)}; their weights {num(weights)}; and bias {num(bias)}. "
+        f"A neuron with inputs {num(inputs or names)}; their weights {num(weights)}; and bias {num(bias)}. "
         f"Its weighted sum z goes through {activation} to give the output y."
     )

@@ -35,7 +35,7 @@ class Axes:
     @classmethod
     def square(cls, values: Sequence[Number], names: tuple[str, str], side: float, margin: float = 0) -> "Axes":
         """To the same scale both ways."""
-        ticks = round_ticks(values, 5)
+        ticks = round_ticks(round_ticks(values, 5), 5)  # twice, so that neither axis widens them again
         return cls(ticks, ticks, names, (_label_room(ticks) + side + 10, side + 41), margin)
 
     def at(self, x: Number, y: Number) -> Point:
