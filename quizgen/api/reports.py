@@ -8,6 +8,7 @@ from quizgen.api.workers import Progress, in_parallel
 from quizgen.files.csv_out import csv_bytes
 from quizgen.files.folder import Folder
 from quizgen.grading.results import Results
+from quizgen.printing.missing_fonts import missing_fonts
 from quizgen.printing.pdf import load_engine
 from quizgen.reporting import leaderboard
 from quizgen.reporting.feedback import FEEDBACK, FeedbackWriter, feedback_file, has_feedback
@@ -62,6 +63,8 @@ def _write_feedback(
             files[paper.student.key] = name
         if stale and suffix == ".pdf":
             load_engine()
+            typed = [text for _, _, paper in stale for text in (paper.student.name, *(a.typed for a in paper.answers))]
+            folder.notices += missing_fonts(" ".join(typed))
         papers, per_worker = [paper for _, _, paper in stale], _PAGES_WORTH_A_WORKER[suffix]
         pages = in_parallel(writer, papers, doing="Writing feedback", progress=progress, per_worker=per_worker)
         for (name, source, _), page in zip(stale, pages, strict=True):

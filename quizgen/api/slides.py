@@ -6,8 +6,8 @@ from pathlib import Path
 from quizgen.api.grade import current_results
 from quizgen.grading.ledger import load_ledger
 from quizgen.grading.ruled_keys import KeyRulings
-from quizgen.printing.pages import Page
 from quizgen.registry import Registry
+from quizgen.reporting.deck import deck_html, deck_pdf
 from quizgen.reporting.slides import slides_of
 
 
@@ -17,5 +17,4 @@ def slides(folder: str | Path, plugins: Iterable[str | Path] = (), *, html: bool
     results = current_results(root, plugins)
     record = results.record
     chosen = slides_of(results, KeyRulings(record, load_ledger(root)), Registry(plugins))
-    page = Page("reports/slides.html", {"slides": chosen}, "reports/slides.css")
-    return page.html(record) if html else page.pdf(record)
+    return deck_html(record, chosen) if html else deck_pdf(record, chosen)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from quizgen.files.people import folded, tidy
 from quizgen.grading.results import Paper, Results
@@ -88,9 +88,12 @@ class Gradebook:
 
 def by_surname(student: Student) -> tuple[str, str]:
     """Where the roster has no column for it, the last word of a name is taken for the family name."""
-    name = folded(student.name or student.label)
-    last = student.details.get("last name") or student.name.rpartition(" ")[2]
-    return folded(last) or name, name
+    words = [_folded_word(word) for word in (student.name or student.label).split()]
+    last = student.details.get("last name")
+    return folded(last) if last else "".join(words[-1:]), " ".join(words)
+
+
+_folded_word = lru_cache(maxsize=4096)(folded)  # names repeat, and this is most of the time that sorting takes
 
 
 def _unreserved(text: str) -> str:

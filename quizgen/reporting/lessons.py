@@ -1,5 +1,6 @@
 """Finds what to teach again: the named mistakes that most students made."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -71,7 +72,8 @@ def _made(answered: Answered, issued: Issued) -> list[tuple[Answer, set[str]]]:
 
 def _unexplained(answered: Answered, issued: Issued) -> Iterator[Lesson]:
     if misses := list(answered.misses()):
-        example = min((answer for _, answer in misses), key=lambda answer: answer.verdict == "blank")
+        alike = Counter((a.field, a.key, a.reading) for _, a in misses if a.verdict != "blank")
+        example = max((a for _, a in misses), key=lambda a: alike[a.field, a.key, a.reading])
         yield _lesson("", answered, {paper.student.key for paper, _ in misses}, example, issued)
 
 

@@ -8,14 +8,16 @@ shows anyone at most once in ODDS quizzes, whatever its size.
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from math import log
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from math import comb, log
 from typing import NamedTuple
 
 from quizgen.core.exact import Fraction, Vector
 from quizgen.core.fields import NumberField
+from quizgen.grading.answering import spelled
+from quizgen.grading.reading import Reading
 from quizgen.grading.results import Answer, Paper
 from quizgen.reporting.issued import Answered, Issued
 
@@ -50,17 +52,17 @@ def matches(questions: Sequence[Answered], issued: Issued) -> list[Match]:
             # A named mistake explains itself. Parts depend on each other, so only the longest of a question is used.
             if unexplained := [a for a in answers if a.verdict in _NOT_THE_KEY and not a.mistake]:
                 wrong[paper.student.key].append(max(unexplained, key=_length))
-    keys = _Keys(issued)
-    if not papers or not keys.others:
+    others = len(issued.codes) - 1
+    compared = sorted((pair for pair in wrong.items() if len(pair[1]) >= FEWEST), key=lambda pair: pair[1][0].code)
+    if not compared or not others:
         return []
-    needed = log(ODDS * len(papers) * keys.others)
+    keys, needed = _Keys(issued, chain.from_iterable(wrong.values())), log(ODDS * len(papers) * others)
     found = []
-    for key, compared in sorted(wrong.items(), key=lambda pair: pair[1][0].code):
-        if len(compared) >= FEWEST:
-            clues = [clue for answer in compared for clue in keys.clue(answer)]
-            if best := max(_versions_matched(clues, needed), default=None):
-                shared = [clue.answer for clue in clues if best[1] in clue.codes]
-                found.append((best[0], Match(papers[key], best[1], shared, len(clues))))
+    for key, its_answers in compared:
+        clues = [clue for answer in its_answers for clue in keys.clue(answer)]
+        if best := max(_versions_matched(clues, needed), default=None):
+            shared = [clue.answer for clue in clues if best[1] in clue.codes]
+            found.append((best[0], Match(papers[key], best[1], shared, len(clues))))
     return [match for _, match in sorted(found, key=lambda pair: -pair[0])]
 
 
@@ -79,29 +81,37 @@ def _versions_matched(clues: list[_Clue], needed: float) -> Iterator[tuple[float
 
 
 class _Keys:
-    def __init__(self, issued: Issued) -> None:
-        self._issued = issued
-        self.others = len(issued.codes) - 1
+    """Which versions have each key, and how likely one is to."""
 
-    @cached_property
-    def _codes(self) -> dict[tuple[str, Vector], set[str]]:
-        codes = defaultdict(set)
-        for code in self._issued.codes:
-            for field in (field for item in self._issued.items(code) for field in item.fields):
+    def __init__(self, issued: Issued, wrong: Iterable[Answer]) -> None:
+        self._issued, self._others = issued, len(issued.codes) - 1
+        self._codes: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+        for code in issued.codes:
+            for field in (field for item in issued.items(code) for field in item.fields):
                 if isinstance(field, NumberField):
-                    codes[field.id, field.as_asked(field.key)].add(code)
-        return codes
+                    self._codes[field.id, _spelling(field, field.key)].add(code)
+        counts: defaultdict[str, list[int]] = defaultdict(list)
+        for (id_, reading), count in Counter([(answer.field, answer.reading) for answer in wrong]).items():
+            if (id_, reading) not in self._codes:
+                counts[id_].append(count)
+        # By field, how often two wrong answers that are nobody's key are the same.
+        self._coinciding = {id_: sum(comb(n, 2) for n in ns) / (comb(sum(ns), 2) or 1) for id_, ns in counts.items()}
 
     def clue(self, answer: Answer) -> Iterator[_Clue]:
         """None from a choice or a word, which has too few wrong answers to tell anything."""
         field = self._issued.asking(answer)[1]
         if not isinstance(field, NumberField) or not (values := _values(answer.reading)):
             return
-        codes = self._codes.get((field.id, field.as_asked(values)), set())
-        # A few versions cannot show how rare a key is, so one that a single version has goes by its digits.
-        chance = len(codes) / self.others if len(codes) > 1 else min(1 / self.others, _chance_by_digits(answer.reading))
+        codes = self._codes.get((field.id, _spelling(field, values)), set())
+        chance = max(len(codes), 1) / self._others
+        if len(codes) <= 1:  # a few versions cannot show how rare a key is
+            chance = min(chance, max(_chance_by_digits(answer.reading), self._coinciding.get(field.id, 0)))
         if chance < TAKEN and answer.code not in codes:
             yield _Clue(answer, codes, log(TAKEN / chance), log((1 - TAKEN) / (1 - chance)))
+
+
+def _spelling(field: NumberField, values: Vector) -> str:
+    return spelled(field, Reading(field.as_asked(values)))
 
 
 def _length(answer: Answer) -> int:

@@ -55,6 +55,7 @@ class _Merge:
     def __init__(self, known: Iterable[Person], newcomers: Iterable[Person], shared: set[str]) -> None:
         self._known, self._new, self._shared = dict.fromkeys(known), dict.fromkeys(newcomers), shared
         self._is_same_class = False
+        self._old_ids, self._new_ids = ({id_ for p in side for id_ in p.ids} for side in (self._known, self._new))
 
     def run(self) -> list[Person]:
         """Returns those who are new."""
@@ -101,7 +102,10 @@ class _Merge:
     def _is_not_a_namesake(self, old: Person, new: Person) -> bool:
         """Another address may be a correction, but not in what looks like another class."""
         is_near = any(is_same_email(one, other) for one in new.emails for other in old.emails)
-        return not _differ(old.ids, new.ids) and (self._is_same_class or is_near or not _differ(old.emails, new.emails))
+        is_renumbered = bool(new.ids & self._old_ids or old.ids & self._new_ids)
+        if _differ(old.ids, new.ids):
+            return is_renumbered and not _differ(old.emails, new.emails)
+        return self._is_same_class or is_near or not _differ(old.emails, new.emails)
 
 
 def _differ(one: set[str], other: set[str]) -> bool:

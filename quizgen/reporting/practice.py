@@ -14,7 +14,7 @@ from quizgen.presenting.environment import render
 from quizgen.record import Item, Question, Record, Source, Student, Version
 from quizgen.registry import Registry
 from quizgen.reporting.issued import Issued, by_question
-from quizgen.reporting.redrawing import Redrawer, without_givens
+from quizgen.reporting.redrawing import Redrawer, Seen, without_givens
 
 
 class Need(NamedTuple):
@@ -94,14 +94,14 @@ class SheetDrawer:
 
     def __init__(self, practice: Record, quiz: Record, registry: Registry) -> None:
         self._arguments = replace(practice, versions=(), students=()), replace(quiz, students=()), registry
-        self._questions = practice.questions
+        self._questions, self._registry = practice.questions, registry
         self._redrawer, self._issued = Redrawer(practice, registry), Issued(quiz)
 
     def __reduce__(self) -> tuple[type, tuple[Record, Record, Registry]]:
         return SheetDrawer, self._arguments
 
     def __call__(self, need: Need) -> tuple[Version | None, list[int]]:
-        seen = self._redrawer.identities(self._issued, need.had)
+        seen = Seen(self._issued, need.had, self._registry)
         items: dict[int, Item] = {}
         left_out = []
         for number, missed in need.missed:

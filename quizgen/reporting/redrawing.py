@@ -1,19 +1,20 @@
 """Draws problems like those of a quiz that someone has not had yet, for practice sheets and slides."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
 
 from msgspec.structs import replace
 
 from quizgen.core.errors import QuizgenError
-from quizgen.core.rng import Rng
-from quizgen.core.schema import from_json
+from quizgen.core.rng import Rng, digest
+from quizgen.core.schema import from_json, plain
 from quizgen.issuing.items import Issuer, Order, solve_source
 from quizgen.record import Item, Question, Record, Source
 from quizgen.registry import Registry
 from quizgen.reporting.issued import Issued
 
-MAX_TRIES = 200
+MAX_TRIES = 30
 
 
 def without_givens(record: Record, registry: Registry) -> tuple[Question, ...]:
@@ -41,40 +42,51 @@ def _randomized(source: Source, question: Question, registry: Registry) -> Sourc
     return source
 
 
+class Seen:
+    """Problems that someone has had. One is no new problem if its numbers are the same, or its words are."""
+
+    def __init__(self, issued: Issued, codes: Iterable[str], registry: Registry) -> None:
+        self._registry = registry
+        self._words: set[int] = set()
+        self.identities: defaultdict[str, set[Hashable]] = defaultdict(set)  # by type
+        for code in codes:
+            for item in issued.items(code):
+                self.add(issued.issue(code).source(item), item)
+
+    def add(self, source: Source, item: Item) -> bool:
+        """Whether its words are new, in whatever order its options come."""
+        problem, known = self._registry[source.type], len(self._words)
+        self.identities[source.type].add(problem.identity(from_json(item.given, problem.given_type)))
+        asks = sorted((field.ask, sorted(getattr(field, "options", ()))) for field in item.fields)
+        self._words.add(digest(item.prompt, asks))
+        return len(self._words) > known
+
+
 class Redrawer:
+    """Draws one of a record's questions from a chosen source, whichever a pool would pick."""
+
     def __init__(self, record: Record, registry: Registry) -> None:
-        self._record, self._registry = replace(record, versions=(), students=(), earlier=()), registry
-        self._issuers: dict[tuple[int, int], Issuer] = {}
+        self._record, self._registry = record, registry
 
-    def identities(self, issued: Issued, codes: Iterable[str]) -> set[Hashable]:
-        """What tells the problems of these versions from others."""
-        return {self._identity(issued.issue(code).source(item), item) for code in codes for item in issued.items(code)}
-
-    def unseen(self, number: int, source: int, stream: str, seen: set[Hashable]) -> Item | None:
+    def unseen(self, number: int, index: int, stream: str, seen: Seen) -> Item | None:
         """A problem that is not in `seen`, and is then added to it. None if the question has no more to offer."""
-        asked = self._record.questions[number - 1].sources[source]
-        for attempt in range(MAX_TRIES if self._is_random(asked) else 1):
-            item = self.draw(number, source, f"{stream}/{attempt}")
-            if (identity := self._identity(asked, item)) not in seen:
-                seen.add(identity)
+        source = self._record.questions[number - 1].sources[index]
+        task = source.task(self._registry[source.type])
+        for attempt in range(MAX_TRIES if source.given is None and task.problem.is_random(task.options) else 1):
+            rng = Rng(self._record.seed, "redrawn", stream, number, attempt)
+            try:
+                solved = solve_source(source, task, rng, seen.identities[source.type])
+            except QuizgenError:  # its numbers, or its bank, are used up
+                return None
+            item = self._issue(number, index, replace(source, given=plain(solved.given)), stream)
+            if seen.add(source, item):
                 return item
         return None
 
-    def draw(self, number: int, source: int, stream: str) -> Item:
-        """From that source, whichever a pool would pick."""
-        if (number, source) not in self._issuers:
-            question = self._record.questions[number - 1]
-            only = replace(question, sources=(question.sources[source],), pool_start=None)
-            self._issuers[number, source] = Issuer(replace(self._record, questions=(only,)), self._registry)
-        (item,) = self._issuers[number, source].draw(Order("", stream)).items()
-        return replace(item, source=source)
+    def any(self, number: int, index: int, stream: str) -> Item:
+        return self._issue(number, index, self._record.questions[number - 1].sources[index], stream)
 
-    def _is_random(self, source: Source) -> bool:
-        problem = self._registry[source.type]
-        return source.given is None and problem.is_random(source.task(problem).options)
-
-    def _identity(self, source: Source, item: Item) -> Hashable:
-        problem = self._registry[source.type]
-        identity = problem.identity(from_json(item.given, problem.given_type))
-        # A question that never varies may be told from the next by its wording alone.
-        return source.type, identity, "" if problem.is_random(source.task(problem).options) else item.prompt
+    def _issue(self, number: int, index: int, source: Source, stream: str) -> Item:
+        question = replace(self._record.questions[number - 1], sources=(source,), pool_start=None)
+        (item,) = Issuer(replace(self._record, questions=(question,)), self._registry).draw(Order("", stream)).items()
+        return replace(item, source=index)

@@ -1,7 +1,9 @@
 """Turns results into report.html, one page for the instructor."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import count
+from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -19,6 +21,7 @@ MOST_STUDENTS = 20_000  # in the table
 MOST_ANSWERS = 400_000
 MOST_MATCHES = 100
 _MOST_CHARACTERS = 500  # of one answer
+_TEXTS = attrgetter("field", "typed", "key", "verdict", "mistake", "note")
 
 
 class ClassReport:
@@ -61,21 +64,7 @@ def _listed(papers: Sequence[Paper]) -> Sequence[Paper]:
 
 def _table(papers: Sequence[Paper], questions: Sequence[Answered], links: Mapping[str, str]) -> dict[str, Any]:
     """What report.js reads. An answer that many students share is stored once."""
-    distinct = {id(answer): answer for paper in papers for answer in paper.answers}
-    index = {identity: number for number, identity in enumerate(distinct)}
-    answers = [
-        (
-            a.field,
-            _cut(a.typed),
-            _cut(a.key),
-            a.verdict,
-            a.mistake and spoken(a.mistake),
-            points_text(a.points),
-            points_text(a.max_points),
-            a.note,
-        )
-        for a in distinct.values()
-    ]
+    index: defaultdict[tuple[Any, ...], int] = defaultdict(count().__next__)
     students = [
         (
             _cut(paper.student.name or paper.student.label),
@@ -87,9 +76,13 @@ def _table(papers: Sequence[Paper], questions: Sequence[Answered], links: Mappin
             paper.submitted.isoformat(" ")[:16] if paper.submitted else "",
             paper.note,
             links.get(paper.student.key, ""),
-            [index[id(answer)] for answer in paper.answers],
+            [index[_TEXTS(a), float(a.points), float(a.max_points)] for a in paper.answers],
         )
         for paper in papers
+    ]
+    answers = [
+        (field, _cut(typed), _cut(key), verdict, spoken(mistake), _cut(note), points, most)
+        for (field, typed, key, verdict, mistake, note), points, most in index
     ]
     asked = [answered.question for answered in questions]
     labels: dict[str, str] = {}

@@ -12,7 +12,7 @@ from quizgen.record import Item
 from quizgen.registry import Registry
 from quizgen.reporting.issued import Answered, Issued, by_question
 from quizgen.reporting.lessons import named_mistakes
-from quizgen.reporting.redrawing import Redrawer, without_givens
+from quizgen.reporting.redrawing import Redrawer, Seen, without_givens
 
 _STREAM = "slides"
 
@@ -32,7 +32,7 @@ def slides_of(results: Results, rulings: KeyRulings, registry: Registry) -> list
     """In the quiz's order where as many missed them. A question that was dropped is left out."""
     record, issued = results.record, Issued(results.record)
     redrawer = Redrawer(replace(record, questions=without_givens(record, registry)), registry)
-    seen = redrawer.identities(issued, issued.codes)
+    seen = Seen(issued, issued.codes, registry)
     shown: set[tuple[int, int]] = set()  # of pools' questions, so that none comes twice
     slides = []
     for answered in by_question(results, issued):
@@ -44,7 +44,7 @@ def slides_of(results: Results, rulings: KeyRulings, registry: Registry) -> list
         source = min(range(len(question.sources)), key=lambda index: ((pool, index) in shown, -missed[index]))
         shown.add((pool, source))
         new = redrawer.unseen(question.number, source, _STREAM, seen)
-        drawn = new or redrawer.draw(question.number, source, _STREAM)
+        drawn = new or redrawer.any(question.number, source, _STREAM)
         item = rulings.rekeyed(drawn)
         warning = next(_warnings(answered, item, issued), "")
         slides.append(Slide(item, bool(new), item.fields != drawn.fields, len(misses), len(answered.papers), warning))

@@ -22,9 +22,9 @@ function filled(template, values) {
 }
 
 function answerRow(index) {
-  const [field, typed, key, verdict, mistake, points, most, note] = data.answers[index];
-  const label = data.labels[field];
-  const row = filled("answer", { field, label, typed, key, verdict, mistake, note, points: `${points} / ${most}` });
+  const [field, typed, key, verdict, mistake, note, ...earnedAndMost] = data.answers[index];
+  const points = earnedAndMost.map((value) => Number((value + 1e-9).toFixed(2))).join(" / ");
+  const row = filled("answer", { field, label: data.labels[field], typed, key, verdict, mistake, note, points });
   row.querySelector(".tag").classList.add(verdict);
   return row;
 }
