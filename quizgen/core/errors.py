@@ -5,10 +5,16 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 
 _MOST_LISTED = 60
+_LONGEST = 2000
 
 
 class QuizgenError(Exception):
     """Bad input. The message is one line: where, the cause, and the remedy."""
+
+    def __init__(self, message: str) -> None:
+        if len(message) > _LONGEST:  # it quotes something huge
+            message = f"{message[: _LONGEST // 4]} … {message[-_LONGEST // 4 :]}"
+        super().__init__(" ".join(message.splitlines()))
 
 
 @contextmanager

@@ -49,6 +49,10 @@ class Problem(Generic[G, O]):
         """The options as written, completed from files in the quiz's folder."""
         return options
 
+    def carry_over(self, issued: O, edited: O) -> O:
+        """The options to go on with after an edit of an issued quiz."""
+        return edited
+
     def draw(self, rng: Rng, o: O) -> G:
         raise NotImplementedError
 

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from quizgen.core.errors import QuizgenError
 from quizgen.core.schema import plain
 from quizgen.issuing.items import refusal
@@ -23,6 +25,20 @@ def questions_to_reword(issued: Record, edited: Record, registry: Registry) -> f
     has_new_templates = issued.templates != edited.templates
     pairs = zip(issued.questions, edited.questions, strict=True)
     return frozenset(old.number for old, new in pairs if has_new_templates or old.sources != new.sources)
+
+
+def carried_over(issued: Record, edited: Record, registry: Registry) -> Record:
+    """The edited quiz, with whatever its types keep from the issued one."""
+
+    def source(old: Source, new: Source) -> Source:
+        if old == new:
+            return new
+        problem = registry[new.type]
+        return replace(new, options=plain(problem.carry_over(old.task(problem).options, new.task(problem).options)))
+
+    pairs = zip(issued.questions, edited.questions, strict=True)
+    questions = [replace(new, sources=tuple(map(source, old.sources, new.sources))) for old, new in pairs]
+    return replace(edited, questions=tuple(questions))
 
 
 def _deep_change(old: Question, new: Question, registry: Registry) -> str:

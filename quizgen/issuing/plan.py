@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from quizgen.core.codes import make_code
 from quizgen.core.errors import QuizgenError, suggest
 from quizgen.core.rng import digest
-from quizgen.issuing.edits import questions_to_reword
+from quizgen.issuing.edits import carried_over, questions_to_reword
 from quizgen.issuing.enrolment import enrol
 from quizgen.issuing.items import Order, refusal
 from quizgen.record import Record, Student
@@ -58,6 +58,7 @@ def plan(quiz: Record, issued: Record | None, request: Request, registry: Regist
         if request.seed not in (None, issued.seed):
             raise refusal("--seed is not the one that this folder was issued with")
         reword = questions_to_reword(issued, quiz, registry)
+        quiz = carried_over(issued, quiz, registry)
         kept = ("seed", "first_title", "versions", "students", "dealt", "earlier")
         record = replace(quiz, assets=issued.assets | quiz.assets, **{name: getattr(issued, name) for name in kept})
 

@@ -20,7 +20,8 @@ from quizgen.core.work import Rejected, Work
 from quizgen.problems.authored._drawing import check_entry, draw_values, drawn_names, names_in, scope_of
 
 Text = Annotated[str, Meta(max_length=20_000)]
-_STEPS_A_TRY = 400  # the draw filter counts its tries, so cheap conditions get several goes in each
+# The draw filter counts its tries, so a cheap condition gets several goes in each.
+_STEPS_A_TRY, _STEPS_A_FAILURE = 400, 10
 
 
 class Mistake(Model, frozen=True):
@@ -101,10 +102,6 @@ class Authored(Problem[Given, O]):
     wording: ClassVar[Collection[str]] = ("text", "solution", "mistakes", "lines", "difficulty")
     example: ClassVar[Mapping[str, Any]]  # options that make a question, for showing the type
 
-    def __init_subclass__(cls) -> None:
-        for base in cls.__dict__.get("__orig_bases__", ()):
-            cls.given_type, cls.options_type = Given, base.__args__[0]
-
     def ask(self, g: Given, o: O, work: Work, scope: Scope, filling: Filling) -> None:
         raise NotImplementedError
 
@@ -129,7 +126,7 @@ class Authored(Problem[Given, O]):
                         raise Undefined(f"the condition {condition!r} does not hold")
                 return Given(values, question=f"{digest(o.text, to_json(o.draw)) % 16**8:08x}")
             except Undefined as error:
-                scope.steps += 1
+                scope.steps += _STEPS_A_FAILURE
                 if not any(drawn_names(o.draw)):
                     raise
                 if scope.steps > _STEPS_A_TRY:

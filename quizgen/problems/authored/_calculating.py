@@ -54,7 +54,9 @@ class Calculation(Authored[Options]):
         answer = self.shape(scope.values["answer"])
         endless = [entry * (100 if o.percent else 1) for entry in flat(answer) if not ends(entry)]
         if endless:
-            answer = self.shape(scope_of(o.draw, g.values, partial(_step, work, _printed(o))).evaluate(o.answer))
+            answer = self.shape(
+                scope_of(o.draw, g.values, partial(_step, work, _behind_the_text(o))).evaluate(o.answer)
+            )
         work.part(
             "answer",
             answer,
@@ -76,19 +78,20 @@ def _mistaken(scope: Scope, name: str, source: Any, shape: Callable[[Term], Valu
         raise QuizgenError(f"{error}.") from None
 
 
-def _printed(o: Options) -> set[str]:
-    """The names that the question prints, and those that they are made from."""
-    names = {name for blank in blanks_in(o.text).values() for name in blank.expression.names} if o.draw else set()
+def _behind_the_text(o: Options) -> set[str]:
+    """The names that printed ones are made from. Students never work those out."""
+    behind: set[str] = set()
+    printed = {name for blank in blanks_in(o.text).values() for name in blank.expression.names} if o.draw else set()
     for name, entry in reversed(o.draw.items()):
-        if name in names and isinstance(entry, str):
-            names |= names_in(entry, o.draw)
-    return names
+        if name in printed | behind and isinstance(entry, str):
+            behind |= names_in(entry, o.draw)
+    return behind
 
 
-def _step(work: Work, printed: set[str], name: str, value: Term) -> Term:
+def _step(work: Work, hidden: set[str], name: str, value: Term) -> Term:
     """A derived value that students work out, and must round to write down, widens what is accepted."""
     entries = value if isinstance(value, tuple) else (value,)
-    if name in printed or ends(value) or not all(isinstance(entry, Fraction) for entry in entries):
+    if name in hidden or ends(value) or not all(isinstance(entry, Fraction) for entry in entries):
         return value
     places = max(places_to_show(number(entry), 2) for entry in entries)
     return work.scope("derived").step(name, value, places=places)  # type: ignore[type-var]

@@ -29,7 +29,8 @@ class Range(Model, frozen=True):
     size: Annotated[int, Meta(ge=1, le=MAX_ENTRIES)] | None = None  # for a list of so many
     distinct: bool = False
 
-    def draw(self, rng: Rng, scope: Scope) -> Term:
+    def spacing(self, scope: Scope) -> tuple[Fraction, Fraction, int]:
+        """The first value, the step, and how many values there are."""
         low, high = number(scope.evaluate(self.low)), number(scope.evaluate(self.high))
         step = self._last_place(low, high) if self.step is None else number(scope.evaluate(self.step))
         if step <= 0 or not ends((low, step)):
@@ -37,6 +38,10 @@ class Range(Model, frozen=True):
         count = (high - low) // step + 1
         if not (self.size or 1 if self.distinct else 1) <= count <= MAX_RANGE:
             raise Undefined(f"the range holds too {'many' if count > MAX_RANGE else 'few'} values from 'from' to 'to'")
+        return low, step, count
+
+    def draw(self, rng: Rng, scope: Scope) -> Term:
+        low, step, count = self.spacing(scope)
         picked: list[int] = []
         while len(picked) < (self.size or 1):
             if (index := rng.below(count)) not in picked or not self.distinct:
@@ -70,7 +75,8 @@ def check_entry(name: str, entry: Any, above: Collection[str]) -> None:
             span = convert(entry, Range)
         except QuizgenError as error:
             raise ValueError(str(error)) from None
-        names_in([span.low, span.high, 1 if span.step is None else span.step], above)
+        if not names_in([span.low, span.high, 1 if span.step is None else span.step], above):
+            span.spacing(Scope())
     elif isinstance(entry, list):
         if not 0 < len(entry) <= MAX_CHOICES:
             raise ValueError(f"the list must hold 1 to {MAX_CHOICES} values")

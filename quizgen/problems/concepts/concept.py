@@ -1,6 +1,8 @@
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Sequence
 from pathlib import Path
 from typing import Any
+
+from msgspec.structs import replace
 
 from quizgen.core.errors import QuizgenError, at
 from quizgen.core.fields import LETTERS
@@ -19,6 +21,7 @@ _MIX = ("medium", "easy", "hard")
 class Options(BaseOptions, frozen=True, kw_only=True):
     bank: str = "learning"  # a shipped bank's name, or your own .toml file
     questions: tuple[Entry, ...] = ()  # filled in from your own bank
+    spare: tuple[Entry, ...] = ()  # filled in: what your bank has lost since it was issued
 
 
 class Given(Model, frozen=True):
@@ -39,11 +42,12 @@ class Concept(Problem[Given, Options]):
 
     name = "concept"
     title = "Concept check"
-    wording = ("questions",)
+    wording = ("questions", "spare")
 
     def prepare(self, options: dict[str, Any], folder: Path) -> dict[str, Any]:
-        if "questions" in options:
-            raise QuizgenError("'questions' cannot be set here. Put them in a .toml file, and name it in 'bank'.")
+        for key in self.wording:
+            if key in options:
+                raise QuizgenError(f"'{key}' cannot be set here. Put questions in a .toml file, and name it in 'bank'.")
         bank = options.get("bank")
         if not isinstance(bank, str) or not bank.lower().endswith(".toml"):
             return options
@@ -51,12 +55,18 @@ class Concept(Problem[Given, Options]):
         with at(bank):
             return options | {"questions": plain(read_bank(path))}
 
+    def carry_over(self, issued: Options, edited: Options) -> Options:
+        """A bank that has shrunk must still fill a late student's sheet."""
+        before, kept = (*issued.questions, *issued.spare), {entry.text for entry in edited.questions}
+        lost = sorted((entry for entry in before if entry not in edited.questions), key=lambda e: e.text in kept)
+        return replace(edited, spare=tuple(lost[: max(len(before) - len(edited.questions), 0)]))
+
     def draw(self, rng: Rng, o: Options) -> Given:
         return self.draw_unused(rng, o, ())
 
     def draw_unused(self, rng: Rng, o: Options, used: Collection[Hashable]) -> Given:
         bank = o.questions or shipped_bank(o.bank)
-        left = [entry for entry in bank if identity_of(entry.text, entry.options) not in used] if used else bank
+        left = _unused(bank, used) or _unused(o.spare, used)
         if not left:
             raise QuizgenError(f"the bank {o.bank!r} has only {len(bank)} questions. Add some, or ask for fewer.")
         # A medium quiz takes the levels in turn, so that every version gets the same mix.
@@ -74,3 +84,7 @@ class Concept(Problem[Given, Options]):
         options = [plain_text(option) for option in g.options]
         require_distinct(options)
         work.choose("answer", options, g.right)
+
+
+def _unused(entries: Sequence[Entry], used: Collection[Hashable]) -> Sequence[Entry]:
+    return [entry for entry in entries if identity_of(entry.text, entry.options) not in used] if used else entries
