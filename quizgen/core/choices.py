@@ -1,69 +1,167 @@
 """Restates a calculation as a choice in which nothing but the working tells the right option."""
 
-from collections.abc import Callable, Iterator
-from itertools import count
+from collections.abc import Callable, Sequence
+from math import ceil, floor
+from operator import sub
+
+from msgspec.structs import replace
 
 from quizgen.core.exact import Fraction, Vector, places_of
 from quizgen.core.fields import ChoiceField, DecimalMark, NumberField
 from quizgen.core.rng import Rng
+from quizgen.core.slips import Slips, Units, grain
 
 OPTIONS = 4
-_TRIES_IN_RANGE = 60
+_REVISIONS = 20  # twice as many for a list, which can stand out in more ways
+_TRIES, _NEVER = 80, 10_000  # for one option
 
 
 def as_choice(field: NumberField, rng: Rng, decimal: DecimalMark = "point") -> ChoiceField:
-    """The key's rank in size is picked first. Mistakes fill the ranks on each side, then plausible values."""
-    key = field.as_asked(field.key)
+    """The key's rank is picked first: in size, and in each other way that a guesser might sort the options.
+
+    Mistakes fill the ranks in size on each side, then plausible slips. Options are then swapped for others while that
+    brings the key nearer to its other ranks, keeping as many mistakes as it can.
+    """
     mistakes = {name: field.as_asked(values) for name, values in field.mistakes.items()}
-    named = [values for values in rng.shuffled(mistakes.values()) if len(values) == len(key)]
-    smaller = rng.below(OPTIONS)
-    chosen = [key]
-
-    def fill(wanted: int, is_on_side: Callable[[Vector], bool], direction: int) -> None:
-        full = len(chosen) + wanted
-        candidates = _candidates(field, named, chosen, rng, direction)
-        while len(chosen) < full:
-            values = next(candidates)
-            if is_on_side(values) and values not in chosen and not _could_be_right(field, values):
-                chosen.append(values)
-
-    fill(smaller, key.__gt__, -1)
-    fill(OPTIONS - 1 - smaller, key.__lt__, 1)
-    options = rng.shuffled(chosen)
+    drafter = _Drafter(field, [values for values in mistakes.values() if len(values) == len(field.key)], rng)
+    key, *wrong = drafter.best()
+    options = rng.shuffled([key, *wrong])
     return ChoiceField(
         part=field.part,
         options=tuple(_option_text(field, values, decimal) for values in options),
         right=(options.index(key),),
         calculated=True,
-        mistakes={name: (options.index(values),) for name, values in mistakes.items() if values in chosen[1:]},
+        mistakes={name: (options.index(values),) for name, values in mistakes.items() if values in wrong},
     )
 
 
 def _option_text(field: NumberField, values: Vector, decimal: DecimalMark) -> str:
-    return " ".join(filter(None, (field.text(values, decimal).replace("-", "−"), field.unit)))
+    unit = f"({field.unit})" if " of " in field.unit else field.unit  # "130 thousands of dollars" reads badly
+    return f"{replace(field, key=values).key_text(decimal).replace('-', '−')} {unit}".rstrip()
 
 
-def _could_be_right(field: NumberField, values: Vector) -> bool:
-    return all(
-        low <= value <= high or field.is_rough(value, key)
-        for low, value, high, key in zip(field.low, values, field.high, field.key, strict=True)
-    )
+class _Drafter:
+    """Works in whole units of the last place printed. A draft is a list of options with the key first."""
+
+    def __init__(self, field: NumberField, mistakes: Sequence[Vector], rng: Rng) -> None:
+        key = field.as_asked(field.key)
+        places = field.value_places
+        if places is None:
+            places = max(2 * field.percent, *(places_of(entry) or 0 for each in (key, *mistakes) for entry in each))
+        self._field, self._rng, self._scale = field, rng, 10**places
+        self._key = self._in_units(key)
+        self._bounds = [
+            (ceil(low * self._scale), floor(high * self._scale))
+            for low, high in zip(field.low, field.high, strict=True)
+        ]
+        self._named = [each for each in dict.fromkeys(map(self._in_units, mistakes)) if not self._could_be_right(each)]
+        self._slips = Slips(self._key, self._named, self._scale, field.percent, rng)
+        # Where nothing plausible is left on one side of it, a number keeps its rank, but not a list or a percentage.
+        self._keeps_side = len(key) == 1 and not field.percent
+
+    def best(self) -> list[Vector]:
+        rng = self._rng
+        smaller, ranks = rng.below(OPTIONS), [rng.below(OPTIONS) for _ in _TELLS]
+        below = sum(each < self._key for each in self._named)
+        most = min(below, smaller) + min(len(self._named) - below, OPTIONS - 1 - smaller)
+
+        def faults(draft: list[Units]) -> int:
+            used = sum(each in self._named for each in draft)
+            misplaced = abs(sum(each < self._key for each in draft) - smaller)
+            astray = sum(_astray(rank, tell(draft)) for rank, tell in zip(ranks, _TELLS, strict=True))
+            odd = sum(not self._slips.is_plausible(each) and each not in self._named for each in draft[1:])
+            return (
+                (50 if self._keeps_side else 500) * odd
+                + 200 * misplaced
+                + astray
+                + 3 * max(most - used, 0)
+                + 6 * (used == 0 < most)
+            )
+
+        best = self._filled([self._key], smaller, self._named)
+        least = faults(best)
+        for _ in range(_REVISIONS * min(len(self._key), 2)):
+            if least == 0:
+                break
+            kept = [self._key, *rng.sample(best[1:], rng.integer(1, OPTIONS - 2))]
+            draft = self._filled(kept, smaller, [each for each in self._named if each not in best and rng.below(2)])
+            if (found := faults(draft)) <= least:
+                best, least = draft, found
+        return list(map(self._as_values, best))
+
+    def _filled(self, draft: list[Units], smaller: int, named: Sequence[Units]) -> list[Units]:
+        """Completes a draft so that `smaller` options are below the key."""
+        named = self._rng.shuffled(named)
+        while len(draft) < OPTIONS:
+            below = sum(each < self._key for each in draft)
+            sides = [True] * (smaller - below) + [False] * (OPTIONS - smaller - len(draft) + below)
+            fitting = (each for each in named if each not in draft and (each < self._key) in sides)
+            draft.append(next(fitting, None) or self._slip(draft, self._rng.pick(sides)))
+        return draft
+
+    def _slip(self, draft: Sequence[Units], is_below: bool) -> Units:
+        side_until, plausible_until = (_NEVER, _TRIES) if self._keeps_side else (_TRIES // 2, 2 * _TRIES)
+        attempt = 0
+        while True:
+            each = self._slips.of(self._rng.pick(draft), attempt)
+            fits = (each < self._key) == is_below or attempt > side_until
+            is_plausible = self._slips.is_plausible(each) or attempt > plausible_until
+            if fits and is_plausible and each not in draft and not self._could_be_right(each):
+                return each
+            attempt += 1
+
+    def _could_be_right(self, option: Units) -> bool:
+        return all(
+            low <= units <= high or self._field.is_rough(Fraction(units, self._scale), key)
+            for units, (low, high), key in zip(option, self._bounds, self._field.key, strict=True)
+        )
+
+    def _in_units(self, values: Vector) -> Units:
+        return tuple([int(value * self._scale) for value in values])
+
+    def _as_values(self, option: Units) -> Vector:
+        return tuple([Fraction(units, self._scale) for units in option])
 
 
-def _candidates(
-    field: NumberField, named: list[Vector], chosen: list[Vector], rng: Rng, direction: int
-) -> Iterator[Vector]:
-    """The mistakes, then slips in any option so far, so that the key is not the one that the others cluster round."""
-    yield from named
-    key = chosen[0]
-    unit = Fraction(1, 10 ** max(places_of(entry) or 0 for entry in key))
-    known = [entry for values in (key, *named) for entry in values]
-    is_signed, is_share = min(known) < 0, field.percent or (max(known) <= 1 and unit < 1)
-    for attempt in count():
-        values = list(rng.pick(chosen))
-        for index in rng.sample(range(len(values)), rng.integer(1, len(values))):
-            reach = max(4, int(abs(values[index]) / unit * Fraction(2, 5))) + attempt // _TRIES_IN_RANGE
-            values[index] += unit * rng.integer(1, reach) * (direction if len(values) == 1 else rng.pick((-1, 1)))
-        is_in_range = (is_signed or min(values) >= 0) and not (is_share and max(values) > 1)
-        if is_in_range or attempt > _TRIES_IN_RANGE:
-            yield tuple(values)
+def _astray(rank: int, scores: Sequence[int]) -> int:
+    """How far the key, whose score is first, stands from `rank`. A tie counts as any of the ranks that it covers."""
+    ordered = sorted(scores)
+    lowest = ordered.index(scores[0])
+    highest = lowest + ordered.count(scores[0]) - 1
+    stands_out = (lowest == 0 and rank > highest) or (highest == OPTIONS - 1 and rank < lowest)
+    return max(lowest - rank, rank - highest, 0) + 3 * stands_out
+
+
+def _gaps(draft: Sequence[Units]) -> list[list[int]]:
+    return [[sum(map(abs, map(sub, one, other))) for other in draft] for one in draft]
+
+
+def _isolation(draft: Sequence[Units]) -> list[int]:
+    return [sorted(gaps)[1] for gaps in _gaps(draft)]
+
+
+def _remoteness(draft: Sequence[Units]) -> list[int]:
+    return [sum(gaps) for gaps in _gaps(draft)] if len(draft[0]) > 1 else [0] * OPTIONS  # else its rank decides
+
+
+def _magnitude(draft: Sequence[Units]) -> list[int]:
+    is_decided = len(draft[0]) == 1 and (min(draft)[0] >= 0 or max(draft)[0] <= 0)
+    return [0] * OPTIONS if is_decided else [sum(map(abs, each)) for each in draft]
+
+
+def _roundness(draft: Sequence[Units]) -> list[int]:
+    return [sum([grain(units).bit_length() for units in each]) for each in draft]
+
+
+def _digits(draft: Sequence[Units]) -> list[int]:
+    return [sum([len(str(units).rstrip("0")) for units in each]) for each in draft]
+
+
+def _likeness(draft: Sequence[Units]) -> list[int]:
+    """Mistakes each change a list in their own way, which would leave the key as what they have in common."""
+    columns = list(zip(*draft, strict=True))
+    return [sum(map(tuple.count, columns, each)) for each in draft]
+
+
+_TELLS: tuple[Callable[[Sequence[Units]], list[int]], ...]
+_TELLS = _isolation, _remoteness, _magnitude, _roundness, _digits, _likeness

@@ -1,0 +1,128 @@
+"""Calculations asked as choices."""
+
+import re
+from collections import Counter, defaultdict
+from functools import cache
+
+import pytest
+
+from quizgen.core.choices import OPTIONS, as_choice
+from quizgen.core.exact import Fraction
+from quizgen.core.fields import NumberField
+from quizgen.core.rng import Rng
+from quizgen.registry import Registry
+from tests.support.fields import number_field, verdict_of
+from tests.support.problems import draws
+
+REGISTRY = Registry()
+TYPES = [name for name in REGISTRY.names() if not hasattr(REGISTRY[name], "example") and name != "concept"]
+CORE = ["accuracy", "mse", "forward-pass", "hinge-loss", "pooling", "convolution", "sd-split"]
+
+
+def numbers(option):
+    return tuple(Fraction(entry) for entry in re.findall(r"-?\d[\d.]*", option.replace("−", "-")))
+
+
+@cache
+def asked(name, count):
+    fields = [field for _, fields in draws(name, count) for field in fields.values() if isinstance(field, NumberField)]
+    return [(field, as_choice(field, Rng(name, index))) for index, field in enumerate(fields)]
+
+
+def repeated(field, times=200):
+    return [as_choice(field, Rng("again", index)) for index in range(times)]
+
+
+def rank(choice):
+    values = [numbers(option) for option in choice.options]
+    return sorted(values).index(values[choice.right[0]])
+
+
+def guesses(choice):
+    """The chance that each rule of thumb, and its opposite, picks the key."""
+    values = [numbers(option) for option in choice.options]
+    gaps = [[sum(abs(a - b) for a, b in zip(one, other, strict=True)) for other in values] for one in values]
+    rules = {
+        "length": [len(option) for option in choice.options],
+        "roundness": [sum(entry.denominator for entry in each) for each in values],
+        "distance to the nearest": [sorted(row)[1] for row in gaps],
+        "distance to all": [sum(row) for row in gaps],
+        "entries shared": [
+            sum(a == b for other in values for a, b in zip(each, other, strict=True)) for each in values
+        ],
+    }
+    for rule, scores in rules.items():
+        for end in (min, max):
+            yield (rule, end.__name__), (scores[choice.right[0]] == end(scores)) / scores.count(end(scores))
+
+
+def best_rule(choices):
+    wins = defaultdict(float)
+    for choice in choices:
+        for rule, chance in guesses(choice):
+            wins[rule] += chance / len(choices)
+    return max((share, rule) for rule, share in wins.items())
+
+
+@pytest.mark.parametrize("name", TYPES)
+def test_the_key_is_the_only_option_that_would_be_right_if_typed(name):
+    for field, choice in asked(name, 10):
+        assert len({numbers(option) for option in choice.options}) == OPTIONS
+        verdicts = [verdict_of(field, ", ".join(re.findall(r"−?\d[\d.]*%?", option))) for option in choice.options]
+        assert [index for index, verdict in enumerate(verdicts) if verdict == "correct"] == list(choice.right)
+        for mistake, (index,) in choice.mistakes.items():
+            assert numbers(choice.options[index]) == numbers(field.text(field.mistakes[mistake]))
+
+
+def test_over_all_types_nothing_gives_the_key_away_and_most_wrong_options_are_mistakes():
+    choices = [choice for name in TYPES for _, choice in asked(name, 10)]
+    for counts in (Counter(map(rank, choices)), Counter(choice.right[0] for choice in choices)):
+        assert all(0.2 < counts[place] / len(choices) < 0.3 for place in range(OPTIONS))
+    assert best_rule(choices)[0] < 0.33
+    assert sum(len(set(choice.mistakes.values())) for choice in choices) > 1.6 * len(choices)
+
+
+@pytest.mark.parametrize("name", CORE)
+def test_no_rule_of_thumb_works_on_a_core_type(name):
+    assert best_rule([choice for _, choice in asked(name, 100)])[0] < 0.4
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        number_field("40", places=2, mistakes={"a": "44.7213", "b": "1600", "c": "38.8299"}),
+        number_field("3.25", places=2),
+        number_field("4200", mistakes={"a": "2100"}),
+        number_field("5 -2 7", mistakes={"a": "4 -2 7", "b": "5 2 7", "c": "5 -2 9"}),
+    ],
+    ids=["round among ragged", "no mistakes", "large", "what the mistakes have in common"],
+)
+def test_a_key_that_would_stand_out_does_not(field):
+    choices = repeated(field)
+    assert all(30 < times < 70 for times in Counter(map(rank, choices)).values())
+    assert best_rule(choices)[0] < 0.42
+
+
+@pytest.mark.parametrize(
+    ("field", "least", "most"),
+    [
+        (number_field("0.47", places=2, mistakes={"a": "0.58"}), 0, 1),
+        (number_field("4", mistakes={"a": "9"}), 0, 99),
+        (number_field("0.99", places=0, percent=True), 0, 100),
+        (number_field("0 0 0 1"), 0, 1),
+    ],
+    ids=["probability", "count", "percentage", "one-hot"],
+)
+def test_made_up_options_stay_in_range(field, least, most):
+    entries = {entry for choice in repeated(field, 60) for option in choice.options for entry in numbers(option)}
+    assert least <= min(entries) and max(entries) <= most
+
+
+@pytest.mark.parametrize("key", ["0", "0 0", "1e-9", "-1e30", "1 1 1"])
+def test_any_key_gets_four_options(key):
+    assert all(len(set(choice.options)) == OPTIONS for choice in repeated(number_field(key), 8))
+
+
+def test_options_are_written_with_the_quizs_decimal_mark_and_unit():
+    choice = as_choice(number_field("-1.5 2.25", unit="metres"), Rng(1), "comma")
+    assert choice.options[choice.right[0]] == "−1,5; 2,25 metres"
