@@ -18,6 +18,7 @@ Cells = list[str]
 _CUT = " … [cut: too long]"
 _DELIMITERS = ",;\t|"
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
+_QUOTED = re.compile(r'(?<![^,;\t|\r\n])"(?:[^"]++|"")*+"?')
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _TABLE_ENDINGS = (".csv", ".tsv", ".txt")
 
@@ -83,7 +84,8 @@ def _csv_rows(name: str, data: bytes) -> Iterator[Cells]:
         raise QuizgenError(f"{name}: this is not a table that can be read. Save it as CSV UTF-8 or xlsx and give that.")
     csv.field_size_limit(limits.UNPACKED_BYTES)
     start = text[:200_000]
-    delimiter = max(_DELIMITERS, key=lambda candidate: _regularity(start, candidate))
+    unquoted = _QUOTED.sub("x", start)  # the lines of a long quoted title must not pass for rows
+    delimiter = max(_DELIMITERS, key=lambda candidate: _regularity(unquoted, candidate))
     limits.require(text.count(delimiter), limits.CELLS, "cells", name)
     is_padded = bool(re.search(f'"{re.escape(delimiter)} +"|^[^"]*{re.escape(delimiter)} +"', start[:5000], re.M))
     lines = (line[0] for line in _LINE.finditer(text))  # StringIO would copy the text at four bytes a character

@@ -108,3 +108,8 @@ def test_a_cell_of_a_megabyte_is_cut_and_its_neighbours_are_kept():
 def test_what_is_not_a_table_is_refused_in_words(data):
     with pytest.raises(QuizgenError, match=r"^file: "):
         rows(data)
+
+
+def test_the_lines_of_a_long_quoted_title_do_not_decide_the_delimiter():
+    title = "1: Find\n" + "a; b\n" * 30 + "it"
+    assert rows(f'name,"{title}"\nAda,5\n'.encode()) == [["name", title], ["Ada", "5"]]
