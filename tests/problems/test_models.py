@@ -9,6 +9,7 @@ from scipy.signal import convolve2d, correlate
 from scipy.special import expit
 
 import quizgen
+from tests.support.classroom import Classroom
 from tests.support.problems import DIFFICULTIES, draws, floats, solved
 from tests.support.solvers import agrees, keys
 
@@ -166,3 +167,15 @@ def test_just_one_drawing_matches_the_code_and_the_task_sets_the_layer_and_loss(
             assert (layer, loss) == ('Dense(1, activation="sigmoid")', "binary_crossentropy")
         else:
             assert (layer, loss) == ("Dense(1)", "mean_squared_error")
+
+
+def test_a_sigmoid_worked_from_a_rounded_power_of_e_is_right():
+    field = solved("activation", {"values": [1.8]}, activation="sigmoid")["outputs"]
+    assert field.key_text() == "0.86"
+    assert field.low[0] <= round(1 / (1 + 0.17), 2) == 0.85
+
+
+def test_answering_one_letter_twice_earns_nothing_for_the_keras_loss(tmp_path):
+    room = Classroom(tmp_path, '[[question]]\ntype = "keras-network"\ngiven = { layers = [2, 1], task = "number" }')
+    room.grade("email,Q1a,Q1b\nada@example.edu,B,B\n")
+    assert [row["verdict"] for row in room.table("answers")] == ["wrong", "wrong"]

@@ -34,7 +34,7 @@ class ParameterCount(Problem[Stack, Options]):
 
     def draw(self, rng: Rng, o: Options) -> Stack:
         if o.model == "dense":
-            hidden, low, high = o.by_difficulty((1, 3, 6), (2, 5, 12), (3, 8, 20))
+            hidden, low, high = o.by_difficulty((1, 3, 9), (2, 5, 12), (3, 8, 20))
             sizes = [*(rng.integer(low, high) for _ in range(hidden)), rng.integer(2, 5)]
             setting = rng.pick(("weather", "robot", "plants", "songs"))
             return Stack(rng.integer(low, high), tuple(map(Dense, sizes)), setting)
