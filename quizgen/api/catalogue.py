@@ -5,7 +5,7 @@ import re
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict, get_args, get_origin
 
 import msgspec
 
@@ -97,13 +97,12 @@ def _keys(model: type[msgspec.Struct]) -> list[Key]:
         if "__annotations__" in vars(cls) and cls.__module__ != "msgspec"
     )
     notes = dict(re.findall(r"^    (\w+): .*  # (.*)$", source, re.MULTILINE))
-    choices = {field.name: _choices(field.type) for field in msgspec.inspect.type_info(model).fields}  # type: ignore[attr-defined]
     return [
         Key(
             name=field.encode_name,
             required=field.required,
             default=None if field.default is msgspec.NODEFAULT else msgspec.json.decode(to_json(field.default)),
-            choices=choices[field.name],
+            choices=_choices(field.type),
             note=notes.get(field.name, ""),
         )
         for field in msgspec.structs.fields(model)
@@ -111,4 +110,6 @@ def _keys(model: type[msgspec.Struct]) -> list[Key]:
 
 
 def _choices(kind: Any) -> list[Any]:
-    return [value for option in getattr(kind, "types", (kind,)) for value in getattr(option, "values", ())]
+    if get_origin(kind) is Literal:
+        return list(get_args(kind))
+    return [choice for inner in get_args(kind) for choice in _choices(inner)]
