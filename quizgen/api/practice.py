@@ -11,6 +11,7 @@ from quizgen.api.publishing import publish
 from quizgen.api.workers import Progress, in_parallel
 from quizgen.core.errors import QuizgenError, at
 from quizgen.files.folder import updating
+from quizgen.grading.ledger import load_ledger
 from quizgen.issuing.plan import MAX_VERSIONS
 from quizgen.record import RECORD_FILE, Record, Student, load_record
 from quizgen.registry import Registry
@@ -61,7 +62,7 @@ def practice(
         wanted = needs(record, results)
         if len(record.versions) + len(wanted) > MAX_VERSIONS:
             raise QuizgenError(f"more than {MAX_VERSIONS:,} students need a sheet. Grade them in several folders.")
-        drawer = SheetDrawer(record, results.record, registry)
+        drawer = SheetDrawer(record, results.record, registry, list(load_ledger(root).in_force("key")))
         sheets = list(
             in_parallel(drawer, wanted, doing="Drawing", progress=progress, per_worker=_SHEETS_WORTH_A_WORKER)
         )

@@ -8,6 +8,7 @@ from quizgen.api.workers import Progress, in_parallel
 from quizgen.files.csv_out import csv_bytes
 from quizgen.files.folder import Folder
 from quizgen.grading.results import Results
+from quizgen.grading.summary import listed
 from quizgen.printing.missing_fonts import missing_fonts
 from quizgen.printing.pdf import load_engine
 from quizgen.reporting import leaderboard
@@ -80,10 +81,8 @@ def _write_gradebooks(folder: Folder, results: Results, options: ReportOptions) 
     folder.write("results/gradebook-classroom.csv", csv_bytes(book.classroom_rows()))
     scale = f"{'scaled to' if book.is_scaled else 'out of'} {book.out_of}"
     yield f"Gradebooks: {folder.root / 'results' / 'gradebook-*.csv'}, column '{book.column}', {scale}."
-    if left_out := book.left_out_of_moodle():
-        names = "; ".join((student.name or student.label)[:100] for student in left_out[:5])
-        more = f" and {len(left_out) - 5} more" if len(left_out) > 5 else ""
-        yield f"  Not in Moodle's, for want of an email or ID of their own: {names}{more}."
+    if names := [student.name or student.label for student in book.left_out_of_moodle()]:
+        yield f"  Not in Moodle's, for want of an email or ID of their own: {listed(names)}."
 
 
 def _write_leaderboard(folder: Folder, results: Results, options: ReportOptions) -> Iterator[str]:

@@ -21,7 +21,7 @@ def summary(results: Results, fates: list[Fate], changes: list[Change]) -> Itera
         yield f"Mean score: {short_text(sum(shares, ZERO) * 100 / len(shares), 1)}%."
     for status in ("missing", "late"):
         if names := [paper.student.name or paper.student.label for paper in papers if paper.status == status]:
-            yield f"{status.capitalize()}: {_listed(names)}."
+            yield f"{status.capitalize()}: {listed(names)}."
     counted = {fate.student.key for fate in fates if fate.student and fate.outcome == "counted"}
     again = {
         fate.student.key: fate.student.name or fate.student.label
@@ -30,9 +30,9 @@ def summary(results: Results, fates: list[Fate], changes: list[Change]) -> Itera
     }
     if again:
         policy = results.record.settings.scoring.attempt
-        yield f"Answered more than once, and the {policy} submission counts: {_listed(list(again.values()))}."
+        yield f"Answered more than once, and the {policy} submission counts: {listed(list(again.values()))}."
     if guesses := [fate.why for fate in fates if fate.outcome == "counted" and fate.why and not fate.is_asked]:
-        yield f"Matched inexactly: {_listed(guesses)}."
+        yield f"Matched inexactly: {listed(guesses)}."
     if changes:
         yield f"Scores changed: {len(changes)}."
     for change in changes[:_CHANGES_LISTED]:
@@ -48,6 +48,6 @@ def _tally(counts: Counter[str]) -> str:
     return f" ({', '.join(parts)})" if parts else ""
 
 
-def _listed(names: list[str]) -> str:
+def listed(names: list[str]) -> str:
     more = f" and {len(names) - _LISTED} more" if len(names) > _LISTED else ""
     return "; ".join(name[:100] for name in names[:_LISTED]) + more

@@ -68,7 +68,12 @@ class Answered:
     question: Question
     is_current: bool  # False where a reissue put another question in its place
     papers: list[Paper] = field(default_factory=list)
-    answers: list[tuple[Answer, ...]] = field(default_factory=list)  # of each paper, one for each field
+    spans: list[slice] = field(default_factory=list)  # where its answers are in each of them
+
+    def __iter__(self) -> Iterator[tuple[Paper, tuple[Answer, ...]]]:
+        """Each paper, with an answer for each of the question's fields."""
+        for paper, span in zip(self.papers, self.spans, strict=True):
+            yield paper, paper.answers[span]
 
     def share(self, answer: Answer) -> float | None:
         """Of the field's points. None where the answer waits for review or the question was dropped."""
@@ -83,7 +88,7 @@ class Answered:
 
     def misses(self) -> Iterator[tuple[Paper, Answer]]:
         """Each student who lost points, with the first answer that lost some."""
-        for paper, answers in zip(self.papers, self.answers, strict=True):
+        for paper, answers in self:
             if answer := next(filter(self.is_missed, answers), None):
                 yield paper, answer
 
@@ -106,7 +111,7 @@ def by_question(results: Results, issued: Issued) -> list[Answered]:
             ]
         for answered, span in layout:
             answered.papers.append(paper)
-            answered.answers.append(answers[span])
+            answered.spans.append(span)
     return list(found.values())
 
 

@@ -62,7 +62,7 @@ def named_mistakes(questions: Sequence[Answered], issued: Issued) -> list[Lesson
 def _made(answered: Answered, issued: Issued) -> list[tuple[Answer, set[str]]]:
     """For each mistake in one question, an example and who made it."""
     made: dict[tuple[int, str], tuple[Answer, set[str]]] = {}
-    for paper, answers in zip(answered.papers, answered.answers, strict=True):
+    for paper, answers in answered:
         for answer in answers:
             if answer.mistake and answer.verdict != "correct" and answered.share(answer) is not None:
                 kind = issued.source_index(answered.question, answer.code), answer.mistake

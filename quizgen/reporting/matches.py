@@ -44,14 +44,13 @@ class _Clue(NamedTuple):
 
 def matches(questions: Sequence[Answered], issued: Issued) -> list[Match]:
     """In the order of the evidence, strongest first."""
-    papers: dict[str, Paper] = {}
-    wrong: defaultdict[str, list[Answer]] = defaultdict(list)
+    papers = {id(paper): paper for answered in questions for paper in answered.papers}
+    wrong: defaultdict[int, list[Answer]] = defaultdict(list)
     for answered in questions:
-        for paper, answers in zip(answered.papers, answered.answers, strict=True):
-            papers[paper.student.key] = paper
+        for paper, answers in answered:
             # A named mistake explains itself. Parts depend on each other, so only the longest of a question is used.
             if unexplained := [a for a in answers if a.verdict in _NOT_THE_KEY and not a.mistake]:
-                wrong[paper.student.key].append(max(unexplained, key=_length))
+                wrong[id(paper)].append(max(unexplained, key=_length))
     others = len(issued.codes) - 1
     compared = sorted((pair for pair in wrong.items() if len(pair[1]) >= FEWEST), key=lambda pair: pair[1][0].code)
     if not compared or not others:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from quizgen.core.rng import digest
 from quizgen.grading.identity import Identifier
+from quizgen.grading.ledger import Ruling
 from quizgen.grading.results import Results
 from quizgen.issuing.plan import order_versions
 from quizgen.presenting.environment import render
@@ -92,22 +93,32 @@ def _named(student: Student) -> Student:
 class SheetDrawer:
     """Draws a student's sheet. It gives the numbers of the questions that had nothing new to offer, too."""
 
-    def __init__(self, practice: Record, quiz: Record, registry: Registry) -> None:
-        self._arguments = replace(practice, versions=(), students=()), replace(quiz, students=()), registry
+    def __init__(self, practice: Record, quiz: Record, registry: Registry, rekeyed: Sequence[Ruling]) -> None:
+        self._arguments = replace(practice, versions=(), students=()), replace(quiz, students=()), registry, rekeyed
         self._questions, self._registry = practice.questions, registry
         self._redrawer, self._issued = Redrawer(practice, registry), Issued(quiz)
+        # What had its key replaced would be issued with the old key again, and so would a formula of her own.
+        self._faulty = [
+            (self._issued.issue(ruling.code).source(item), item)
+            for ruling in rekeyed
+            for item in self._issued.items(ruling.code)
+            if any(field.id in ruling.fields for field in item.fields)
+        ]
 
-    def __reduce__(self) -> tuple[type, tuple[Record, Record, Registry]]:
+    def __reduce__(self) -> tuple[type, tuple[Record, Record, Registry, Sequence[Ruling]]]:
         return SheetDrawer, self._arguments
 
     def __call__(self, need: Need) -> tuple[Version | None, list[int]]:
         seen = Seen(self._issued, need.had, self._registry)
+        for faulty in self._faulty:
+            seen.add(*faulty)
         items: dict[int, Item] = {}
         left_out = []
         for number, missed in need.missed:
             free = [question for question in self._questions if question.number not in items]
             drawn = (self._redrawer.unseen(*place, need.student.key, seen) for place in _places(number, missed, free))
-            if item := next(filter(None, drawn), None):
+            is_sound = "answer" not in missed.options or all(missed != source for source, _ in self._faulty)
+            if is_sound and (item := next(filter(None, drawn), None)):
                 items[item.number] = item
             else:
                 left_out.append(number)

@@ -52,8 +52,8 @@ def slides_of(results: Results, rulings: KeyRulings, registry: Registry) -> list
 
 
 def _is_dropped(answered: Answered) -> bool:
-    is_counted = any(answer.max_points for answers in answered.answers for answer in answers)
-    return bool(answered.answers and answered.question.points) and not is_counted
+    is_counted = any(answer.max_points for _, answers in answered for answer in answers)
+    return bool(answered.papers and answered.question.points) and not is_counted
 
 
 def _warnings(answered: Answered, item: Item, issued: Issued) -> Iterator[str]:

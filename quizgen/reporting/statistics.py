@@ -1,6 +1,7 @@
 """Turns results into the score distribution, and each question's difficulty and discrimination."""
 
-from collections import Counter
+from array import array
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import correlation, fmean, median
 from typing import NamedTuple
@@ -48,37 +49,40 @@ def distribution(papers: Iterable[Paper]) -> Distribution | None:
     return Distribution(len(percents), fmean(percents), median(percents), [counts[band] for band in range(BANDS)])
 
 
+class _Earnings(NamedTuple):
+    """On one question's settled answers, in the order of its papers."""
+
+    points: Sequence[float]
+    possible: Sequence[float]
+
+
 def question_statistics(questions: Sequence[Answered]) -> list[QuestionStatistics]:
     """Discrimination is the correlation between the share earned on a question and the share earned on the others."""
     parts, earnings = zip(*map(_tallied, questions), strict=True)
-    earned: dict[int, float] = {}
-    possible: dict[int, float] = {}
-    for of_question in earnings:
-        for paper, points, most in of_question:
-            earned[paper] = earned.get(paper, 0) + points
-            possible[paper] = possible.get(paper, 0) + most
+    earned, possible = defaultdict[int, float](float), defaultdict[int, float](float)  # by the paper's identity
+    for answered, of_question in zip(questions, earnings, strict=True):
+        for paper, points, most in zip(map(id, answered.papers), *of_question, strict=True):
+            earned[paper] += points
+            possible[paper] += most
     statistics = []
     for answered, its_parts, of_question in zip(questions, parts, earnings, strict=True):
-        pairs = [
-            (points / most, (earned[paper] - points) / (possible[paper] - most))
-            for paper, points, most in of_question
-            if possible[paper] > most
-        ]
-        difficulty = fmean([points / most for _, points, most in of_question]) if of_question else None
-        statistics.append(QuestionStatistics(answered, its_parts, difficulty, _correlation(pairs), len(of_question)))
+        own, rest = [], []
+        for paper, points, most in zip(map(id, answered.papers), *of_question, strict=True):
+            if 0 < most < possible[paper]:
+                own.append(points / most)
+                rest.append((earned[paper] - points) / (possible[paper] - most))
+        difficulty = sum(of_question.points) / total if (total := sum(of_question.possible)) else None
+        size = len(answered.papers) - of_question.possible.count(0)
+        statistics.append(QuestionStatistics(answered, its_parts, difficulty, _correlation(own, rest), size))
     return statistics
 
 
-def _tallied(answered: Answered) -> tuple[list[PartStatistics], list[tuple[int, float, float]]]:
-    """The parts' statistics; and for each paper, by its identity, the points earned and possible on settled answers."""
-    question = answered.question
-    columns = list(zip(*answered.answers, strict=True)) or [()] * len(question.fields)
+def _tallied(answered: Answered) -> tuple[list[PartStatistics], _Earnings]:
+    question, worth = answered.question, float(answered.question.field_points) or 1.0
+    columns = list(zip(*[answers for _, answers in answered], strict=True)) or [()] * len(question.fields)
     shares = [list(map(answered.share, column)) for column in columns]
-    worth = float(question.field_points) or 1.0
-    earnings = []
-    for paper, row in zip(answered.papers, zip(*shares, strict=True), strict=True):
-        if settled := [share for share in row if share is not None] if None in row else row:
-            earnings.append((id(paper), sum(settled) * worth, len(settled) * worth))
+    rows = [[s for s in row if s is not None] if None in row else row for row in zip(*shares, strict=True)]
+    earnings = _Earnings(array("d", [sum(row) * worth for row in rows]), array("d", [len(row) * worth for row in rows]))
     return list(map(_part, question.fields, question.labels, columns, shares)), earnings
 
 
@@ -93,9 +97,8 @@ def _part(field: str, label: str, answers: Sequence[Answer], shares: list[float 
     return PartStatistics(field, label, outcomes, fmean(settled) if settled else None)
 
 
-def _correlation(pairs: list[tuple[float, float]]) -> float | None:
-    if len(pairs) < SMALLEST_CLASS:
-        return None
-    own, rest = zip(*pairs, strict=True)
+def _correlation(own: list[float], rest: list[float]) -> float | None:
     # Scores that are equal but for floating-point noise do not vary.
-    return correlation(own, rest) if min(max(own) - min(own), max(rest) - min(rest)) > 1e-9 else None
+    if len(own) < SMALLEST_CLASS or min(max(own) - min(own), max(rest) - min(rest)) < 1e-9:
+        return None
+    return correlation(own, rest)

@@ -69,7 +69,7 @@ def week_of(results: Results) -> Week:
         entries[paper.student.key] = Entry(paper.status, tally)
     issued, topics = Issued(results.record), dict[str, dict[str, Tally]]()
     for answered in by_question(results, issued):
-        for paper, answers in zip(answered.papers, answered.answers, strict=True):
+        for paper, answers in answered:
             of_topic, key = topics.setdefault(answered.source(answers[0], issued).topic, {}), paper.student.key
             settled = [Tally(answer.points, answer.max_points) for answer in answers if answer.verdict != "review"]
             of_topic[key] = added([of_topic.get(key, Tally()), *settled])

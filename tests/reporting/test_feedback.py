@@ -31,6 +31,7 @@ def test_it_has_each_answer_as_typed_the_mistake_and_the_students_own_working(ro
     assert "Your score: 1 of 2" in text
     assert f"You wrote: {batches}Not right. (0 of 1)That is one epoch only.The answer is {3 * batches}" in text
     assert f"Each of the 3 epochs has {batches} updates." in text
+    assert text.count("How many updates are made") == 1
     assert "You wrote: about = 25Right!" in text
     source = (room.out / feedback_file(room.record.students[0])).read_text(encoding="utf-8")
     assert not any(other in source for other in ("Ben", "family@", "4242424", room.codes["Ben"], room.key("Ben")))

@@ -119,6 +119,12 @@ def test_a_bank_gives_questions_that_the_student_has_not_had(tmp_path):
     assert len({item.prompt for item in items}) == 18
 
 
+def test_a_formula_whose_key_was_replaced_is_not_used_again(room):
+    room.grade(handed_in(room, Ada={"Q3": "1"}, Ben={"Q1": "1"}))
+    room.correct(key={"Q1": "5"}, student="Ada Lovelace")
+    assert numbers(quizgen.practice(room.out, pdf=False).record) == {"Ada": [3]}
+
+
 def test_spawned_workers_draw_the_same_sheets(room, monkeypatch):
     room.grade(handed_in(room, Ada={"Q1": "1"}, Ben={"Q3": "1"}))
     alone = quizgen.practice(room.out, pdf=False).record
