@@ -49,11 +49,14 @@ class Basis:
                 reworker.outcome(index, each, mistake) == reworker.outcome(index, answers, mistake) for each in moved
             )
 
-        return tuple(
-            (at, values)
-            for at, values in answers
-            if isinstance(self._fields[at], ChoiceField) or _was_worked_for(self._earlier[at]) or not can_be_nudged(at)
-        )
+        def is_invented(at: int, values: Vector) -> bool:
+            field = self._fields[at]
+            if not isinstance(field, NumberField) or _was_worked_for(self._earlier[at]):
+                return False
+            right = sum(low <= value <= high for low, value, high in zip(field.low, values, field.high, strict=True))
+            return 2 * right <= len(values) and can_be_nudged(at)  # nobody invents a list that is mostly right
+
+        return tuple([answer for answer in answers if not is_invented(*answer)])
 
     def rests_on_unknown(self, reworker: Reworker) -> bool:
         index = len(self._earlier)

@@ -122,6 +122,12 @@ def test_later_parts_are_judged_by_the_students_own_earlier_answers(issue, quest
     assert summary(marks(*issue(question), typed)) == expected
 
 
+def test_a_choice_carries_from_a_list_that_is_mostly_right_but_not_from_an_invented_one(issue):
+    issued = issue('type = "softmax"\ngiven = { logits = [1, 0.5, 0.2, 3] }')  # 0.11, 0.06, 0.05, 0.78
+    assert summary(marks(*issued, "0.11, 0.06, 0.05, 0.08|A")) == "partial carried"
+    assert summary(marks(*issued, "0.7, 0.1, 0.1, 0.1|A")) == "wrong wrong"
+
+
 def test_the_scoring_policy_sets_each_share(issue):
     issued = issue(CHAIN, "scoring = { carried = 0.8, rounding = 0.25, partial = 0.5 }")
     shares = [mark.share for mark in marks(*issued, "4, 10|14|3.7")]
