@@ -109,6 +109,8 @@ class _Reader:
         for key in options:
             if key not in known:
                 raise QuizgenError(f"unknown key {key!r} for the type '{entry.type}'. {suggest(key, known)}")
+        if "draw" in options and "{{" in str(entry.hint):
+            raise QuizgenError("'hint' is the same for everyone, so it takes no {{ blank }}. Move that into 'text'.")
         if "decimal" in keys_of(problem.options_type):  # for a type that writes numbers into text itself
             options["decimal"] = self._record.settings.decimal
         options = problem.prepare(options | {"difficulty": entry.difficulty}, self._folder)

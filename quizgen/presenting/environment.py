@@ -39,11 +39,12 @@ def explained(own_templates: object) -> Iterator[None]:
     """With templates of the instructor's own, a template's failure is bad input, not a fault of ours."""
     try:
         yield
-    except (jinja2.TemplateError, TypeError, ArithmeticError, RecursionError) as error:
-        if not own_templates:
+    except Exception as error:
+        if not own_templates or isinstance(error, QuizgenError):
             raise
         place = f"{error.name}, line {error.lineno}" if isinstance(error, jinja2.TemplateSyntaxError) else "a template"
-        raise QuizgenError(f"{place}: {error}. Mend your template and run again.") from error
+        cause = f"{type(error).__name__}: {error}".rstrip(".: ")
+        raise QuizgenError(f"{place}: {cause}. Mend your template and run again.") from error
 
 
 @lru_cache(maxsize=8)

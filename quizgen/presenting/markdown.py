@@ -8,14 +8,16 @@ from urllib.parse import unquote
 
 from markupsafe import Markup, escape
 
+from quizgen.core.blanks import BLANK
 from quizgen.core.errors import QuizgenError
 from quizgen.core.prose import Filling, Prose, parser, text_of
 from quizgen.presenting.assets import MAX_TOTAL_BYTES, asset_name, data_uri
-from quizgen.presenting.latex import as_latex, formula_image
+from quizgen.presenting.latex import as_latex, formula_image, require_backslashes
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
+_SPACED_IMAGE = re.compile(r"!\[[^\[\]]*\]\(([^() ]* [^()]*\.\w{3,4})\)")
 _CELL = "padding:0.13em 0.7em"
 _TAGS = {
     "table_open": '<table class="data">',
@@ -25,6 +27,7 @@ _TAGS = {
 
 
 def markdown(text: str, filling: Filling | None = None) -> Markup:
+    require_backslashes(text)
     prose = Prose(text, filling)
     if prose.is_plain and (not text or prose.source[0].isalpha()):
         return Markup("<p>{}</p>").format(prose.fill(prose.source)) if text else Markup()
@@ -32,6 +35,7 @@ def markdown(text: str, filling: Filling | None = None) -> Markup:
 
 
 def markdown_inline(text: str, filling: Filling | None = None) -> Markup:
+    require_backslashes(text)
     prose = Prose(text, filling)
     return escape(prose.fill(prose.source)) if prose.is_plain else Markup(_html(prose.tokens(inline=True), prose))
 
@@ -54,8 +58,9 @@ def image_asset(path: str, folder: Path) -> tuple[str, str]:
 
 
 def _image_paths(text: str) -> Iterator[str]:
-    for block in Prose(text).tokens(inline=False):
-        yield from (_path(token) for token in block.children or () if token.type == "image")
+    for form in dict.fromkeys([text, BLANK.sub("0", text)]):  # a bar in a blank would split a table's cell
+        for block in Prose(form).tokens(inline=False):
+            yield from (_path(token) for token in block.children or () if token.type == "image")
 
 
 def _path(image: "Token") -> str:
@@ -115,5 +120,5 @@ def _image(token: "Token", prose: Prose) -> str:
 def _refuse_broken_image(tokens: "list[Token]") -> None:
     """Markdown prints an image whose file name has a space as it was typed, and says nothing."""
     for token in tokens:
-        if token.type == "text" and (found := re.search(r"!\[[^\[\]]*\]\(([^()]* [^()]*\.\w{3,4})\)", token.content)):
+        if token.type == "text" and (found := _SPACED_IMAGE.search(token.content)):
             raise QuizgenError(f"the image {found[1]!r} has a space in its name. Write it as ![…](<{found[1]}>).")

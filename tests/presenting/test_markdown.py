@@ -43,12 +43,14 @@ def test_a_table_has_column_headings():
 
 
 def test_a_formula_is_an_image_described_by_its_latex():
-    source, description = re.search(r'src="(.*?)" alt="(.*?)"', markdown(r"So $\frac{a}{b} < 1$.")).groups()
-    assert description == r"\frac{a}{b} &lt; 1"
+    source, description = re.search(
+        r'src="(.*?)" alt="(.*?)"', markdown(r"So $\frac{a}{b} \text{ if < 1\%}$.")
+    ).groups()
+    assert description == r"\frac{a}{b} \text{ if &lt; 1\%}"
     assert b"<path" in b64decode(source.removeprefix("data:image/svg+xml;base64,"))
 
 
-@pytest.mark.parametrize("text", [r"$\frac{1$", r"$\nosuch x$", "$x \times y$", "$1 + \frac12$", r"$\def\a{\a}\a$"])
+@pytest.mark.parametrize("text", [r"$\frac{1$", r"$\nosuch x$", "$x \times y$", "$\theta_1$", r"$\def\a{\a}\a$"])
 def test_a_broken_formula_is_an_error(text):
     with pytest.raises(QuizgenError, match="the formula"):
         markdown(text)
@@ -67,6 +69,11 @@ def test_an_image_is_stored_under_the_name_that_its_html_uses(tmp_path):
     text = "![](<the key is é.png>) `![no](missing.png)`"
     (name,) = collect_images([text], tmp_path)
     assert f'src="asset:{name}"' in markdown(text) and "key" not in markdown(text)
+
+
+def test_an_image_is_found_in_a_table_beside_a_blank(tmp_path):
+    Image.new("RGB", (4, 4)).save(tmp_path / "a.png")
+    assert len(collect_images(["| a | b |\n|---|---|\n| {{ x | paren }} | ![a](a.png) |"], tmp_path)) == 1
 
 
 def test_a_photo_is_turned_upright_and_loses_its_camera_data(tmp_path):

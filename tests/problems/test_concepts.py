@@ -4,7 +4,11 @@ import pytest
 from PIL import Image
 
 from quizgen import QuizgenError
+from quizgen.core.fields import ChoiceField
+from quizgen.core.prose import plain_text
+from quizgen.grading.answering import judge
 from quizgen.problems.concepts._banks import shipped_bank, shipped_banks
+from quizgen.record import Settings
 from tests.support.classroom import ROSTER, Classroom
 from tests.support.problems import draws
 
@@ -43,6 +47,14 @@ def test_the_right_options_length_is_no_tell(name):
         ranks.update(dict.fromkeys(tied, 1 / len(tied)))
     chance = len(bank) / 4
     assert max(ranks[0], ranks[3]) <= chance + 0.1 and max(ranks.values()) <= chance + 2
+
+
+@pytest.mark.parametrize("name", BANKS)
+def test_each_option_sent_back_as_text_is_marked_for_what_it_is(name):
+    for entry in shipped_bank(name):
+        field = ChoiceField(part="answer", options=tuple(map(plain_text, entry.options[::-1])), right=(3,))
+        verdicts = [judge(field, text, Settings(title="Test"), str).mark.verdict for text in field.options]
+        assert verdicts == ["wrong", "wrong", "wrong", "correct"], entry.text
 
 
 def test_options_are_shuffled_and_the_key_moves_with_them():

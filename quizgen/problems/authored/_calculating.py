@@ -29,7 +29,7 @@ class Options(_base.Options, frozen=True, kw_only=True):
         super().__post_init__()
         with blaming("answer"):
             names_in(self.answer, self.draw)
-        if self.percent and isinstance(self.answer, int | Decimal) and abs(self.answer) >= 10:
+        if self.percent and isinstance(self.answer, int | Decimal) and not -10 < self.answer < 10:
             raise ValueError(f"with 'percent', 'answer' is a proportion. Write {self.answer}% as {self.answer / 100}")
         for name, mistake in self.mistakes.items():
             with blaming(f"mistakes.{name}.answer"):

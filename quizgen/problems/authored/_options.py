@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
+from quizgen.core.exact import exact
 from quizgen.core.fields import DecimalMark
 from quizgen.problems.authored._base import Mistakes, Options, blaming
 
@@ -39,10 +40,11 @@ def written(value: Any, decimal: DecimalMark) -> str:
     if isinstance(value, bool):
         return str(value)
     if isinstance(value, int | Decimal):
-        return str(value).replace(".", "." if decimal == "point" else ",")
+        exact(value)  # refuses nan, inf and the huge
+        return f"{Decimal(value):f}".replace(".", "." if decimal == "point" else ",")
     if not isinstance(value, str) or not 0 < len(value.strip()) <= MAX_LENGTH:
         raise ValueError(f"expected text in quotes, of 1 to {MAX_LENGTH} characters")
-    return value
+    return value.strip()
 
 
 def require_distinct(options: Sequence[str]) -> None:

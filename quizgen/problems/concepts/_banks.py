@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from quizgen import banks
 from quizgen.core.errors import QuizgenError, at, suggest
-from quizgen.core.fields import LETTERS
+from quizgen.core.fields import LETTERS, DecimalMark
 from quizgen.core.problem import Difficulty
 from quizgen.core.prose import plain_text
 from quizgen.core.schema import Model, convert
@@ -35,9 +36,9 @@ class Entry(Model, frozen=True):
     difficulty: Difficulty = "medium"
 
     @property
-    def options(self) -> list[str]:
+    def options(self) -> tuple[str, ...]:
         """The right one first."""
-        return [written(option, "point") for option in (self.answer, *self.wrong)]
+        return self.answer, *self.wrong
 
 
 class _File(Model, frozen=True):
@@ -58,12 +59,14 @@ def shipped_bank(name: str) -> tuple[Entry, ...]:
     return read_bank(_files()[name])
 
 
-def read_bank(path: Path) -> tuple[Entry, ...]:
+def read_bank(path: Path, decimal: DecimalMark = "point") -> tuple[Entry, ...]:
     entries: dict[tuple[str, ...], Entry] = {}
     for place, data in enumerate(convert(read_toml(path), _File).question, 1):
         with at(f"question {place}"):
             entry = convert(data, Entry)
             try:
+                answer, *wrong = [written(option, decimal) for option in entry.options]
+                entry = replace(entry, answer=answer, wrong=tuple(wrong))
                 require_distinct([plain_text(option) for option in entry.options])
             except ValueError as error:
                 raise QuizgenError(f"'answer' and 'wrong': {error}.") from None
@@ -72,7 +75,7 @@ def read_bank(path: Path) -> tuple[Entry, ...]:
     return tuple(entries.values())
 
 
-def identity_of(text: str, options: list[str] | tuple[str, ...]) -> tuple[str, ...]:
+def identity_of(text: str, options: tuple[str, ...]) -> tuple[str, ...]:
     """Several questions may ask "Which is true?", so the options count too, in any order."""
     return text, *sorted(options)
 

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from quizgen.core.errors import QuizgenError, at
-from quizgen.core.fields import LETTERS
+from quizgen.core.fields import LETTERS, DecimalMark
 from quizgen.core.problem import DIFFICULTIES, BaseOptions, Problem
 from quizgen.core.prose import plain_text
 from quizgen.core.rng import Rng
@@ -22,6 +22,7 @@ class Options(BaseOptions, frozen=True, kw_only=True):
     bank: str = "learning"  # a shipped bank's name, or your own .toml file
     questions: tuple[Entry, ...] = ()  # filled in from your own bank
     spare: tuple[Entry, ...] = ()  # filled in: what your bank has lost since it was issued
+    decimal: DecimalMark = "point"  # set at the top of the quiz, not here
 
 
 class Given(Model, frozen=True):
@@ -53,7 +54,7 @@ class Concept(Problem[Given, Options]):
             return options
         path = inside(folder, bank)
         with at(bank):
-            return options | {"questions": plain(read_bank(path))}
+            return options | {"questions": plain(read_bank(path, options["decimal"]))}
 
     def carry_over(self, issued: Options, edited: Options) -> Options:
         """A bank that has shrunk must still fill a late student's sheet."""

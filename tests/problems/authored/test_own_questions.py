@@ -65,6 +65,7 @@ def test_a_fixed_question_is_marked_by_its_answer(tmp_path, question, expected):
     [
         (NUMBER, "'answer' is missing"),
         (NUMBER + "answer = [1, 2]", 'type = "numbers"'),
+        (NUMBER + 'answer = 1\ndraw.n = [1]\nhint = "Use {{ n }}."', "takes no {{ blank }}"),
         (NUMBER + "answer = true", "expected a number"),
         (NUMBER + "answer = 82\npercent = true", "82% as 0.82"),
         (NUMBER + 'answer = "1 / 0"', "'1 / 0': it divides by zero"),
@@ -78,6 +79,7 @@ def test_a_fixed_question_is_marked_by_its_answer(tmp_path, question, expected):
         ('type = "number"\ntext = "{{ sqrt(n) }}"\nanswer = 1\ndraw.n = [2, 3]', "would be rounded"),
         (CHOICE + 'options = ["B", "A"]\nanswer = "A"', "more than one option"),
         (CHOICE + 'options = ["x", "y"]\nanswer = "C"', "not one of the options"),
+        (CHOICE + 'options = ["x", nan]\nanswer = "x"', "'options': expected a number"),
         (CHOICE + 'options = ["x", "y"]\nanswer = []', "'answer'"),
         (CHOICE + 'options = ["x", "**x**"]\nanswer = "A"\nshuffle = true', "two options read 'x'"),
         (CHOICE + 'options = ["x", "y"]\nanswer = "x"\nmistakes.m.answer = "A"', "names the right option"),
@@ -198,8 +200,10 @@ def test_her_images_formulas_logo_css_and_templates_reach_the_pdf(tmp_path):
         assert {each.Width for each in pdf.objects if isinstance(each, pikepdf.Stream) and "/Width" in each} == {20, 30}
 
 
-def test_her_templates_cannot_reach_into_python(tmp_path):
+@pytest.mark.parametrize(("call", "cause"), [("g.__class__", "unsafe"), ("grid([])", "Mend your template")])
+def test_her_templates_cannot_reach_into_python_or_fail_with_a_traceback(tmp_path, call, cause):
     (tmp_path / "mine/problems").mkdir(parents=True)
-    (tmp_path / "mine/problems/number.html").write_text("{% macro prompt(g, o, t) %}{{ g.__class__ }}{% endmacro %}")
-    with pytest.raises(QuizgenError, match="unsafe"):
+    template = "{% macro prompt(g, o, t) %}{{ " + call + " }}{% endmacro %}"
+    (tmp_path / "mine/problems/number.html").write_text(template)
+    with pytest.raises(QuizgenError, match=cause):
         items(tmp_path, UPDATES, top='title = "Test"\ntemplates = "mine"')
