@@ -36,8 +36,14 @@ def as_choice(field: NumberField, rng: Rng, decimal: DecimalMark = "point") -> C
 
 
 def _option_text(field: NumberField, values: Vector, decimal: DecimalMark) -> str:
+    """A grid shows its rows, since a choice does not say in which order the numbers are listed."""
+    width = field.shape[1] if len(field.shape) == 2 and 1 not in field.shape else len(values)
+    rows = [
+        replace(field, key=values[start : start + width]).key_text(decimal) for start in range(0, len(values), width)
+    ]
+    text = rows[0] if len(rows) == 1 else " above ".join(f"({row})" for row in rows)
     unit = f"({field.unit})" if " of " in field.unit else field.unit  # "130 thousands of dollars" reads badly
-    return f"{replace(field, key=values).key_text(decimal).replace('-', '−')} {unit}".rstrip()
+    return f"{text.replace('-', '−')} {unit}".rstrip()
 
 
 class _Drafter:
@@ -95,8 +101,8 @@ class _Drafter:
         while len(draft) < OPTIONS:
             below = sum(each < self._key for each in draft)
             sides = [True] * (smaller - below) + [False] * (OPTIONS - smaller - len(draft) + below)
-            fitting = (each for each in named if each not in draft and (each < self._key) in sides)
-            draft.append(next(fitting, None) or self._slip(draft, self._rng.pick(sides)))
+            fitting = [each for each in named if each not in draft and (each < self._key) in sides]
+            draft.append(fitting[0] if fitting else self._slip(draft, self._rng.pick(sides)))
         return draft
 
     def _slip(self, draft: Sequence[Units], is_below: bool) -> Units:

@@ -8,7 +8,7 @@ from quizgen.core.rng import Rng
 
 Units: TypeAlias = tuple[int, ...]  # each entry counted in the last place printed
 
-_GRAINS = sorted({step * 10**power for step in (1, 5, 25) for power in range(12)})
+_GRAINS = sorted({step * int(10**power) for step in (1, 5, 25) for power in range(12)})
 
 
 @lru_cache(maxsize=4096)

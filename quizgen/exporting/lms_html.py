@@ -67,7 +67,7 @@ class Portable:
         # A table's widths were worked out for our own fonts.
         rules.append(_FIXED_SIZE.sub("", own.get("style", "")) if name[0] == "t" else own.get("style", ""))
         style = ";".join(filter(None, rules))
-        attributes = ' border="1" cellpadding="4"' * (name == "table") + f' style="{style}"' * bool(style)
+        attributes = ' border="1" cellpadding="6"' * (name == "table") + f' style="{style}"' * bool(style)
         return f"{_CLASS_OR_STYLE.sub('', tag).rstrip('/>')}{attributes}>"
 
 

@@ -119,7 +119,8 @@ def _numbers(field: NumberField, index: int, feedback: Mapping[str, str], rough_
     for value, sentences in said.items():
         slack = ZERO if low == high and value.denominator == 1 else field.slack(index, value)
         answers += _written(field, value, value - slack, value + slack, ZERO, sentences)
-    return answers
+    # Of answers that are not right, "1" is 1% before it is 100%.
+    return answers[:2] + answers[2::2] + answers[3::2] if field.percent else answers
 
 
 def _written(

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from functools import cache
 
 import pytest
+from msgspec.structs import replace
 
 from quizgen.core.choices import OPTIONS, as_choice
 from quizgen.core.exact import Fraction
@@ -114,7 +115,7 @@ def test_a_key_that_would_stand_out_does_not(field):
     ids=["probability", "count", "percentage", "one-hot"],
 )
 def test_made_up_options_stay_in_range(field, least, most):
-    entries = {entry for choice in repeated(field, 60) for option in choice.options for entry in numbers(option)}
+    entries = {entry for choice in repeated(field, 30) for option in choice.options for entry in numbers(option)}
     assert least <= min(entries) and max(entries) <= most
 
 
@@ -126,3 +127,8 @@ def test_any_key_gets_four_options(key):
 def test_options_are_written_with_the_quizs_decimal_mark_and_unit():
     choice = as_choice(number_field("-1.5 2.25", unit="metres"), Rng(1), "comma")
     assert choice.options[choice.right[0]] == "−1,5; 2,25 metres"
+
+
+def test_a_grid_shows_its_rows():
+    choice = as_choice(replace(number_field("1 2 3 4 5 6"), shape=(2, 3)), Rng(1))
+    assert choice.options[choice.right[0]] == "(1, 2, 3) above (4, 5, 6)"

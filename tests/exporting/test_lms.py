@@ -111,6 +111,8 @@ def check_keys_and_mistakes(record, target):
                     len(answer) != len(field.key) or field.accepts(field.as_asked(answer))
                 ):
                     continue  # it cannot be typed into these boxes, or is right once rounded
+                if isinstance(field, ChoiceField) and not field.select_all:  # a mistake may end in a tie with the key
+                    answer = tuple(index for index in answer if index not in field.right)
                 share, said = marked(field, boxes, answer)
                 assert share < 1, (asked.name, field, name)
                 # Mistakes that came together further down a chain cannot be told apart.
@@ -188,6 +190,13 @@ def test_canvas_keeps_both_ends_of_a_lopsided_interval(tmp_path):
 def test_a_percentage_may_be_typed_as_a_proportion(own, target):
     (box,) = boxes_of(own, target, 1)
     assert [box.mark(typed)[0] for typed in ("82", "82.2", "0.82", "0.822", "83", "8.2")] == [1, 1, 1, 1, 0, 0]
+
+
+def test_moodle_takes_1_for_a_mistaken_percentage_before_a_rounded_proportion(tmp_path):
+    mistake = 'mistakes = { rest = { answer = "1 / 73", feedback = "That is the rest." } }'
+    lines = 'text = "?"', 'answer = "72 / 73"', "percent = true", "places = 0", mistake
+    (box,) = boxes_of(built(tmp_path, question("number", *lines)), "moodle", 1)
+    assert (box.mark("1"), box.mark("0.99")) == ((0, "That is the rest."), (1, ""))
 
 
 def test_moodle_gives_half_for_a_value_that_was_cut_off(tmp_path):
