@@ -15,6 +15,7 @@ from quizgen.issuing.items import Issuer
 from quizgen.issuing.plan import Request, plan
 from quizgen.issuing.quiz_file import load_quiz
 from quizgen.issuing.roster import read_roster
+from quizgen.printing.pdf import preload
 from quizgen.record import RECORD_FILE, Record, load_record
 from quizgen.registry import Registry
 
@@ -63,7 +64,8 @@ def build(
             spread = partial(in_parallel, progress=progress, per_worker=_VERSIONS_WORTH_A_WORKER)
             if todo.reword:
                 kept = tuple(spread(partial(issuer.reword, todo.reword), kept, doing="Rewording"))
-            record = replace(todo.record, versions=(*kept, *spread(issuer.draw, todo.orders, doing="Drawing")))
+            drawn = spread(issuer.draw, todo.orders, doing="Drawing", meanwhile=preload if pdf and not html else None)
+            record = replace(todo.record, versions=(*kept, *drawn))
         if reissue:
             folder.prune_made_from(EXPORT)
         printed = publish(folder, record, ".html" if html else ".pdf" if pdf else None, progress)

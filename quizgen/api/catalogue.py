@@ -63,10 +63,11 @@ def describe(name: str, *, plugins: Iterable[str | Path] = ()) -> Description:
     from quizgen.core.drawing import draw
     from quizgen.core.rng import Rng
     from quizgen.core.solver import Task
-    from quizgen.presenting.wording import word
+    from quizgen.presenting.wording import template_of
 
     problem = Registry(plugins)[name]
-    options = _keys(problem.options_type)
+    options = [key for key in _keys(problem.options_type) if key["name"] not in problem.filled_in]
+    sentences = getattr(template_of(problem), "feedback", {})  # leaves out those that belong to one question
     parts: dict[str, list[str]] = {}
     mistakes: dict[str, str] = {}
     for difficulty in () if any(option["required"] for option in options) else DIFFICULTIES:
@@ -74,9 +75,12 @@ def describe(name: str, *, plugins: Iterable[str | Path] = ()) -> Description:
         for seed in range(_DRAWS_TO_MEET_EVERY_MISTAKE):
             solved = draw(task, Rng(seed))
             parts[difficulty] = [field.part for field in solved.fields]
-            mistakes |= word(task, solved).feedback
+            mistakes |= {mistake: str(sentences[mistake]) for mistake in solved.mistakes if mistake in sentences}
     return Description(
-        **_heading(problem),  # type: ignore[typeddict-item]
+        name=problem.name,
+        title=problem.title,
+        topic=topic_of(problem),
+        summary=_heading(problem)["summary"],
         options=options,
         given=[key for key in _keys(problem.given_type) if key["name"] != "setting"] if parts else [],
         parts=parts,

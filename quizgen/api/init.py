@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from quizgen import templates
 from quizgen.files.folder import write_file
+from quizgen.files.packaged import TEMPLATES
 
-_STARTERS = Path(templates.__file__).parent / "init"
+_STARTERS = TEMPLATES / "init"
 
 
 @dataclass(frozen=True)

@@ -26,14 +26,21 @@ _job: Callable[[Any], Any]
 
 
 def in_parallel(
-    job: Callable[[T], R], tasks: Sequence[T], *, doing: str, progress: Progress | None = None, per_worker: int = 2
+    job: Callable[[T], R],
+    tasks: Sequence[T],
+    *,
+    doing: str,
+    progress: Progress | None = None,
+    per_worker: int = 2,
+    meanwhile: Callable[[], object] | None = None,
 ) -> Iterator[R]:
     """`job(task)` for each task, in order. The job goes to each worker once; both must pickle.
 
-    A worker is started only if it gets `per_worker` tasks, so small jobs stay in this process.
+    A worker is started only if it gets `per_worker` tasks, so small jobs stay in this process. `meanwhile` is a head
+    start on the next job, for this process to make while workers are busy.
     """
     workers = min(_cores(), len(tasks) // (per_worker * _START_COSTS[start_method()]))
-    results = _pooled(job, tasks, workers) if workers > 1 else map(job, tasks)
+    results = _pooled(job, tasks, workers, meanwhile) if workers > 1 else map(job, tasks)
     for done, result in enumerate(results, 1):
         if progress:
             progress(doing, done, len(tasks))
@@ -52,13 +59,17 @@ def start_method() -> str:
     return "fork" if sys.platform == "linux" and not has_printed() else "spawn"
 
 
-def _pooled(job: Callable[[T], R], tasks: Sequence[T], workers: int) -> Iterator[R]:
+def _pooled(
+    job: Callable[[T], R], tasks: Sequence[T], workers: int, meanwhile: Callable[[], object] | None
+) -> Iterator[R]:
     context = multiprocessing.get_context(start_method())
     with tempfile.TemporaryDirectory(prefix="quizgen-", ignore_cleanup_errors=True) as scratch:
         pool = ProcessPoolExecutor(workers, context, initializer=_start_worker, initargs=(job, scratch))
         try:
             with _main_hidden():
                 results = pool.map(_run, tasks, chunksize=min(max(len(tasks) // (workers * 100), 1), 50))
+            if meanwhile:
+                meanwhile()
             yield from results
         except BrokenProcessPool as error:
             raise QuizgenError("a worker process stopped, perhaps for lack of memory. Run again.") from error

@@ -1,11 +1,13 @@
 """The `quizgen` command. Each subcommand is the `command` of the module with its name, and only calls the API."""
 
+import errno
+import gc
 from importlib import import_module
 from typing import Any
 
 import click
 
-from quizgen.core.errors import QuizgenError
+from quizgen.core.errors import QuizgenError, file_error
 
 COMMANDS = ("init", "list", "preview", "build", "export", "grade", "correct", "practice", "term", "formulas", "check")
 
@@ -26,9 +28,14 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except QuizgenError as error:
             raise BadInput(" ".join(str(error).split())) from None
+        except OSError as error:
+            if error.errno == errno.EPIPE:  # click's to handle
+                raise
+            raise BadInput(str(file_error(error, error.filename or "a file"))) from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="quizgen")
 def main() -> None:
     """Randomized machine-learning homework: worksheets, keys, forms and grading."""
+    gc.set_threshold(100_000)  # a command is short, and most of what it makes stays

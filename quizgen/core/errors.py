@@ -26,6 +26,13 @@ def at(place: object) -> Iterator[None]:
         raise QuizgenError(f"{place}: {error}") from error.__cause__
 
 
+def file_error(error: OSError, place: object) -> QuizgenError:
+    return QuizgenError(
+        f"{place}: {error.strerror or error}. "
+        "Check that the disk has room, the path can be used and no other program has the file open, then run again."
+    )
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """The remedy for an unknown word: the nearest known one, or else all of them."""
     names = {name.lower(): name for name in sorted(known)}

@@ -35,6 +35,7 @@ class Problem(Generic[G, O]):
     cases: ClassVar[Mapping[str, int]] = {}  # how often each `work.case` is drawn
     occasional: ClassVar[Collection[str]] = ()  # mistakes that need not change the answer in every draw
     wording: ClassVar[Collection[str]] = ()  # options that may be edited after issuing
+    filled_in: ClassVar[Collection[str]] = ("decimal",)  # options that quizgen sets, and the instructor does not
 
     given_type: type[G]
     options_type: type[O]

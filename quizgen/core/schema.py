@@ -1,10 +1,10 @@
 """Turns plain data (TOML, JSON) into typed structs and back, with exact numbers and errors that users can act on."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from decimal import Decimal
 from functools import cache
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 import msgspec
 
@@ -69,7 +69,7 @@ def _decoder(kind: Any) -> msgspec.json.Decoder[Any]:
 
 
 def from_json(data: bytes | msgspec.Raw, kind: type[T]) -> T:
-    decoded: T = _decoder(kind).decode(data)
+    decoded: T = _decoder(cast(Hashable, kind)).decode(data)
     return decoded
 
 

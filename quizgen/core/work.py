@@ -95,8 +95,8 @@ class Work:
     ) -> int:
         """A choice among `options`, by index. Several `right` are a tie, unless `select_all` asks for them all."""
         run, full = self._run, self._prefix + name
-        right = self._mistaken(right, mistakes)
-        chosen = (right,) if isinstance(right, int) else tuple(right)
+        picked: int | Sequence[int] = self._mistaken(right, mistakes)
+        chosen = (picked,) if isinstance(picked, int) else tuple(picked)
         self.prefer(select_all or len(chosen) == 1, "a tie")
         self.prefer(len(set(options)) == len(options), "two options read the same")
         run.steps[full] = chosen
@@ -151,6 +151,7 @@ class Work:
         run = self._run
         if run.mistake is None:
             run.named.update(dict.fromkeys(mistakes))
+            return value
         return mistakes[run.mistake]() if run.mistake in mistakes else value
 
     def _record(self, name: str, value: Any, mistakes: Mistakes | None) -> Any:

@@ -2,7 +2,7 @@
 
 import json
 
-from quizgen.presenting.environment import TEMPLATES
+from quizgen.files.packaged import TEMPLATES
 
 
 def script(name: str, **constants: object) -> bytes:

@@ -8,7 +8,7 @@ from hashlib import sha256
 from html import escape
 from mimetypes import MimeTypes
 
-from quizgen.presenting.environment import TEMPLATES
+from quizgen.files.packaged import TEMPLATES
 
 _SVG = re.compile(r"<svg\b([^>]*)>.*?</svg>", re.DOTALL)
 _SOURCE = re.compile(r'(<img\b[^<>]*? src=")(asset:\w+|data:[^"]*)"')

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import msgspec
 
-from quizgen.core.errors import QuizgenError
+from quizgen.core.errors import QuizgenError, file_error
 
 MANIFEST = "instructor/.written.json"
 STAGING = ".staging"
@@ -136,7 +136,7 @@ def updating(root: Path) -> Iterator[Folder]:
     except Timeout:
         raise QuizgenError(f"{root}: another quizgen is still working here. Let it finish, then run again.") from None
     except OSError as error:
-        raise file_error(error, root) from error
+        raise file_error(error, error.filename2 or error.filename or root) from error
 
 
 def write_file(path: Path, data: bytes) -> None:
@@ -150,16 +150,7 @@ def write_file(path: Path, data: bytes) -> None:
     except OSError as error:
         with suppress(OSError):
             staged.unlink()
-        raise QuizgenError(f"{path}: {error.strerror}. {_REMEDY}") from error
-
-
-_REMEDY = (
-    "Check that the disk has room, the path can be written and no other program has the file open, then run again."
-)
-
-
-def file_error(error: OSError, place: Path) -> QuizgenError:
-    return QuizgenError(f"{error.filename2 or error.filename or place}: {error.strerror}. {_REMEDY}")
+        raise file_error(error, path) from error
 
 
 def _hash(data: bytes) -> str:

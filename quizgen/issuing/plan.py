@@ -73,7 +73,7 @@ def plan(quiz: Record, issued: Record | None, request: Request, registry: Regist
         streams += [student.key for student in students if not student.code]
     drawn = {version.stream for version in record.versions}
     orders = order_versions(record, [stream for stream in streams if stream not in drawn])
-    codes = {version.stream: version.code for version in (*record.versions, *orders)}
+    codes = {v.stream: v.code for v in record.versions} | {order.stream: order.code for order in orders}
     if len(codes) > MAX_VERSIONS or len(codes) * len(record.questions) > MAX_ITEMS:
         raise QuizgenError(
             f"that is {len(codes):,} versions of {len(record.questions)} questions, and the limits are "

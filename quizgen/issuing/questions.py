@@ -105,7 +105,7 @@ class _Reader:
         own, options = split_keys(data, Entry)
         entry = convert({**defaults, **own}, Entry)
         problem = self._registry[entry.type]
-        known = [*keys_of(Entry), *(key for key in keys_of(problem.options_type) if key != "decimal")]
+        known = [*keys_of(Entry), *(key for key in keys_of(problem.options_type) if key not in problem.filled_in)]
         for key in options:
             if key not in known:
                 raise QuizgenError(f"unknown key {key!r} for the type '{entry.type}'. {suggest(key, known)}")

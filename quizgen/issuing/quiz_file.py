@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from quizgen.core.errors import QuizgenError, at, suggest
 from quizgen.core.schema import Model, convert, keys_of, split_keys
 from quizgen.files.inside import inside, read_text, read_toml
+from quizgen.files.packaged import TEMPLATES
 from quizgen.issuing.questions import Defaults, read_questions
 from quizgen.issuing.shipped import shipped_quizzes
-from quizgen.presenting.environment import TEMPLATES
 from quizgen.presenting.markdown import collect_images, image_asset, markdown
 from quizgen.record import Record, Settings
 from quizgen.registry import Registry

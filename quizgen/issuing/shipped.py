@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from quizgen import banks
+from quizgen.files.packaged import BANKS
 
 
 def shipped_quizzes() -> dict[str, Path]:
-    return {path.stem: path for path in sorted((Path(banks.__file__).parent / "quizzes").glob("*.toml"))}
+    return {path.stem: path for path in sorted((BANKS / "quizzes").glob("*.toml"))}

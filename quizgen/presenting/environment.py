@@ -3,8 +3,9 @@
 import pkgutil
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
+from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -13,14 +14,12 @@ import jinja2
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
-from quizgen import templates
 from quizgen.core.errors import QuizgenError
 from quizgen.core.exact import Fraction, short_text
 from quizgen.core.fields import LETTERS
+from quizgen.files.packaged import TEMPLATES
 from quizgen.presenting import figures, notation
 from quizgen.record import Record
-
-TEMPLATES = Path(templates.__file__).parent
 
 
 def environment(overrides: Mapping[str, str] | None = None) -> jinja2.Environment:
@@ -60,10 +59,26 @@ def _environment(overrides: tuple[tuple[str, str], ...]) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=None if overrides else _compiled_templates(),
     )
     env.filters.update({name: getattr(notation, name) for name in notation.__all__}, points=_points, one_line=_one_line)
     env.globals.update(_helpers(), zip=zip, LETTERS=LETTERS)
     return env
+
+
+class _Compiled(jinja2.FileSystemBytecodeCache):
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with suppress(OSError):  # a full disk only makes the next run slower
+            super().dump_bytecode(bucket)
+
+
+def _compiled_templates() -> jinja2.BytecodeCache | None:
+    """Kept in the user's own temporary folder. Jinja notices a changed template, but not changed settings."""
+    settings = sha256(Path(__file__).read_bytes() + jinja2.__version__.encode()).hexdigest()[:12]
+    try:
+        return _Compiled(pattern=f"quizgen-{settings}-%s.cache")
+    except (OSError, RuntimeError):  # there is no safe place for it
+        return None
 
 
 @cache

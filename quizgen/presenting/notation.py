@@ -26,9 +26,9 @@ def using(mark: DecimalMark) -> Iterator[None]:
 
 def num(value: Any, places: int | None = None) -> str:
     """A number or a list of them, with at most `places` (three, if its digits never end). Text is left alone."""
-    if isinstance(value, (Fraction, int)):
-        if value.denominator == 1:
-            return str(value.numerator).replace("-", "−")
+    if isinstance(value, (Fraction, int)) and value.denominator == 1:
+        return str(value.numerator).replace("-", "−")
+    if isinstance(value, Fraction):
         needed = places_of(value, _PRINTED_IN_FULL if places is None else places)
         return fixed(value, needed or (3 if places is None else places))
     if isinstance(value, (tuple, list)):

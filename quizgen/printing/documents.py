@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from quizgen.core.exact import ZERO
 from quizgen.core.schema import to_json
-from quizgen.presenting.environment import TEMPLATES
+from quizgen.files.packaged import TEMPLATES
 from quizgen.printing.pages import Page
 from quizgen.record import Record, Settings
 from quizgen.record.sheets import Sheet
@@ -26,7 +26,6 @@ class Printer:
     def __init__(self, record: Record, suffix: Suffix) -> None:
         self._record = replace(record, versions=(), students=(), earlier=())  # all that a worker needs
         self._suffix = suffix
-        self._large = {text.casefold() for text in record.settings.large_print}
         printed = replace(record.settings, large_print=(), scoring=Settings("-").scoring)
         self._common = sha256(_our_templates() + to_json(replace(self._record, settings=printed, dealt=False)))
 
@@ -49,8 +48,7 @@ class Printer:
         return digest.hexdigest()[:24]
 
     def _layout(self, sheets: Sequence[Sheet]) -> str:
-        known_as = {text.casefold() for s in sheets for h in s.holders for text in h.known_as}
-        return "large" if len(sheets) == 1 and known_as & self._large else self._record.settings.layout
+        return self._record.layout_for(sheets[0].holders if len(sheets) == 1 else ())
 
     def _opened(self, sheet: Sheet) -> dict[str, object]:
         items = sheet.version.items()

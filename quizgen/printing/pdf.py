@@ -3,8 +3,9 @@
 import io
 import sys
 from collections.abc import Iterable
-from contextlib import ExitStack, redirect_stdout
+from contextlib import ExitStack, redirect_stdout, suppress
 from functools import cache, lru_cache
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -30,6 +31,14 @@ def load_engine() -> ModuleType:
             f"PDFs need the Pango library, which is missing. {remedy}, or use --html for pages to print from a browser."
         ) from None
     return weasyprint  # type: ignore[no-any-return]
+
+
+def preload() -> None:
+    """Import all that printing needs, once, so that forked workers share it. A missing Pango is reported later."""
+    with suppress(QuizgenError):
+        load_engine()
+    for module in ("quizgen.printing.artwork.painter", "PIL.PngImagePlugin", "pikepdf"):
+        import_module(module)
 
 
 def to_pdf(html: str, css: str, *, paint: bool = True) -> bytes:

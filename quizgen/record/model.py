@@ -134,6 +134,12 @@ class Record(Struct, frozen=True, kw_only=True):
     def points(self) -> Fraction:
         return sum((question.points for question in self.questions), ZERO)
 
+    def layout_for(self, students: Iterable[Student]) -> str:
+        """Large print if any of them needs it."""
+        needing = {text.casefold() for text in self.settings.large_print}
+        is_large = needing and any(text.casefold() in needing for student in students for text in student.known_as)
+        return "large" if is_large else self.settings.layout
+
     def question(self, item: Item) -> Question:
         return self.questions[item.number - 1]
 

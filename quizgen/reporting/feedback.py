@@ -11,8 +11,8 @@ from quizgen.core.fields import Field
 from quizgen.core.rng import digest
 from quizgen.core.schema import to_json
 from quizgen.files.names import file_stem
+from quizgen.files.packaged import TEMPLATES
 from quizgen.grading.results import Answer, Paper
-from quizgen.presenting.environment import TEMPLATES
 from quizgen.printing.documents import Suffix
 from quizgen.printing.pages import Page
 from quizgen.record import Item, Record, Student
@@ -48,7 +48,6 @@ class FeedbackWriter:
         templates = sorted(path for pattern in _MADE_FROM for path in TEMPLATES.glob(pattern))
         self._common = sha256(b"".join(path.read_bytes() for path in templates))
         self._common.update(to_json((replace(self._record, versions=(), earlier=()), self._has_alias)))
-        self._large = {text.casefold() for text in record.settings.large_print}
 
     def __reduce__(self) -> tuple[type, tuple[Record, Suffix, bool]]:
         return FeedbackWriter, (self._record, self._suffix, self._has_alias)
@@ -60,8 +59,7 @@ class FeedbackWriter:
             "questions": list(self._questions(paper)),
             "alias": alias(self._record, student) if self._has_alias else "",
         }
-        is_large = not self._large.isdisjoint(text.casefold() for text in (student.name, student.id, *student.emails))
-        page = Page("reports/feedback.html", context, "reports/feedback.css", "large" if is_large else "standard")
+        page = Page("reports/feedback.html", context, "reports/feedback.css", self._record.layout_for([student]))
         return page.pdf(issue) if self._suffix == ".pdf" else page.html(issue)
 
     def fingerprint(self, paper: Paper) -> str:

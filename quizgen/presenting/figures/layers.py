@@ -7,7 +7,7 @@ from itertools import pairwise
 from markupsafe import Markup
 
 from quizgen.core.exact import Vector
-from quizgen.presenting.figures.canvas import ACCENT, BOX, MUTED, SHADED, Canvas, Pen
+from quizgen.presenting.figures.canvas import ACCENT, BOX, GUIDE, MUTED, SHADED, Canvas, Pen
 from quizgen.presenting.notation import num
 from quizgen.problems.cnns._layers import Conv, Dense, Layer, Pool, Shape
 
@@ -58,11 +58,12 @@ def layer_stack(source: Sequence[str], layers: Sequence[Layer], shapes: Sequence
 @lru_cache(maxsize=1024)
 def small_network(sizes: tuple[int, ...], caption: str, marked: bool = False) -> Markup:
     """Unlabelled dense layers, small enough for four to stand side by side."""
-    height, width = 12 * max(5, *sizes), max(88, 19 * len(sizes) - 7)
-    canvas = Canvas(width, height + 15)
+    height, width = 12 * max(5, *sizes) + 6, max(96, 19 * len(sizes) + 1)
+    canvas = Canvas(width, height + 17)
+    canvas.rectangle(0.5, 0.5, width - 1, height + 16, GUIDE)  # or its neighbour looks like one more layer
     columns = [
         [
-            (6 + (width - 12) * depth / (len(sizes) - 1), height / 2 + 12 * (node - (size - 1) / 2))
+            (10 + (width - 20) * depth / (len(sizes) - 1), height / 2 + 12 * (node - (size - 1) / 2))
             for node in range(size)
         ]
         for depth, size in enumerate(sizes)

@@ -44,11 +44,9 @@ class Concept(Problem[Given, Options]):
     name = "concept"
     title = "Concept check"
     wording = ("questions", "spare")
+    filled_in = ("decimal", *wording)
 
     def prepare(self, options: dict[str, Any], folder: Path) -> dict[str, Any]:
-        for key in self.wording:
-            if key in options:
-                raise QuizgenError(f"'{key}' cannot be set here. Put questions in a .toml file, and name it in 'bank'.")
         bank = options.get("bank")
         if not isinstance(bank, str) or not bank.lower().endswith(".toml"):
             return options

@@ -1,4 +1,4 @@
-from quizgen.core.exact import Fraction, Vector
+from quizgen.core.exact import ZERO, Fraction, Vector
 from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
@@ -35,5 +35,5 @@ class Mse(Problem[Given, BaseOptions]):
     def solve(self, g: Given, o: BaseOptions, work: Work) -> None:
         predicted = work.step("predicted", tuple(g.slope * x + g.intercept for x in g.x))
         errors = [y - guess for y, guess in zip(g.y, predicted, strict=True)]
-        work.prefer(min(errors) < 0 < max(errors) and errors.count(0) <= 1)  # a line that looks fitted
+        work.prefer(min(errors) < 0 < max(errors) and errors.count(ZERO) <= 1)  # a line that looks fitted
         mean_squared_error(work, g.y, predicted)

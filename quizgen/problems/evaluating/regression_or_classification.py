@@ -1,17 +1,16 @@
 from collections.abc import Collection, Hashable, Mapping
 from functools import cache, partial
-from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta
 
-from quizgen import banks
 from quizgen.core.errors import suggest
 from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model, convert
 from quizgen.core.work import Work
 from quizgen.files.inside import read_toml
+from quizgen.files.packaged import BANKS
 
 Kind: TypeAlias = Literal["regression", "classification"]
 KINDS: tuple[Kind, ...] = ("regression", "classification")
@@ -75,7 +74,7 @@ class RegressionOrClassification(Problem[Given, BaseOptions]):
 
 @cache
 def bank() -> dict[str, Task]:
-    tables = read_toml(Path(banks.__file__).parent / "regression-or-classification.toml")
+    tables = read_toml(BANKS / "regression-or-classification.toml")
     return {
         name: convert(
             {"text": text, "answer": kind, "reason": reason, "name": name, "misleads": group != "plain"}, Task

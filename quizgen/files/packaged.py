@@ -1,0 +1,6 @@
+"""Where the files that ship with quizgen are."""
+
+from importlib import import_module
+from pathlib import Path
+
+TEMPLATES, BANKS = (Path(import_module(f"quizgen.{name}").__path__[0]) for name in ("templates", "banks"))
