@@ -42,7 +42,7 @@ class TreePrediction(Problem[Given, BaseOptions]):
         (least, most), (low, high, scale) = setting.counts, setting.targets
         bound, flags = rng.integer(least + 2, most - 1), rng.shuffled(setting.flags)
         below = rng.shuffled(o.by_difficulty(("", ""), (flags[0], ""), flags))  # the questions under the first
-        columns = [setting.count, *(flag for flag in setting.flags if flag in (*below, flags[0]))]
+        columns = [setting.column, *(flag for flag in setting.flags if flag in (*below, flags[0]))]
         # Each leaf's side of the first question and its own answer, from the lowest values to the highest.
         leaves = [(side, answer) for side in (0, 1) for answer in (("no", "yes") if below[side] else ("",))]
 
@@ -58,7 +58,7 @@ class TreePrediction(Problem[Given, BaseOptions]):
             rows += [[*features(*leaf), Fraction((centre + gap) * scale)] for gap in gaps]
         table = dict(zip([*columns, setting.target], zip(*rng.shuffled(rows), strict=True), strict=True))
         new = [features(*leaf) for leaf in rng.sample(leaves, o.by_difficulty(1, 1, 2))]
-        splits = (f"{setting.count} < {bound}", *below)
+        splits = (f"{setting.column} < {bound}", *below)
         return Given(table, setting.target, splits, dict(zip(columns, zip(*new, strict=True), strict=True)), name)
 
     def solve(self, g: Given, o: BaseOptions, work: Work) -> None:
