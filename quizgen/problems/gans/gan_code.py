@@ -40,7 +40,9 @@ class GanCode(Problem[Given, BaseOptions]):
 
     def draw(self, rng: Rng, o: BaseOptions) -> Given:
         judgements = []
-        losers = rng.sample((*range(3), rng.below(3)), o.by_difficulty(2, 3, 4))  # one may come twice
+        # Among three or more, one may come twice, so that the last is not simply the one left over.
+        twice = () if o.difficulty == "easy" else (rng.below(3),)
+        losers = rng.sample((*range(3), *twice), o.by_difficulty(2, 3, 4))
         for loser, doubt in zip(losers, rng.sample(range(2, 16), len(losers)), strict=True):
             low, high = Fraction(doubt, 100), Fraction(100 - doubt, 100)
             by_loser = (

@@ -41,7 +41,12 @@ class CrossEntropy(Problem[Given, BaseOptions]):
     def draw(self, rng: Rng, o: BaseOptions) -> Given:
         examples, count = o.by_difficulty((1, 3), (2, 3), (4, 4))
         rows = Grid(draw_shares(rng, count) for _ in range(examples))
-        return Given(rows, tuple(rng.below(count) for _ in rows), draw_classes(rng, count))
+        labels = [rng.below(count) for _ in rows]
+        if examples > 1:  # a right call and a wrong one, to show how their losses differ
+            right, wrong = rng.sample(range(examples), 2)
+            labels[right] = rows[right].index(max(rows[right]))
+            labels[wrong] = rng.pick([label for label, share in enumerate(rows[wrong]) if share < max(rows[wrong])])
+        return Given(rows, tuple(labels), draw_classes(rng, count))
 
     def solve(self, g: Given, o: BaseOptions, work: Work) -> None:
         work.state(classes=named_classes(g.classes, len(g.probabilities[0])))
