@@ -30,6 +30,14 @@ def test_information_gain_agrees_with_scikit_learn(difficulty, measure):
         agrees(fields, expected | ({"best": g.splits[np.argmax(gains)]} if difficulty != "easy" else {}))
 
 
+def test_a_drawn_yes_always_speaks_for_the_class_that_common_sense_expects():
+    for g, _ in draws("information-gain", 30, difficulty="hard"):
+        expected = np.isin(g.table[g.target], ["go", "spam", "cat", "win"])
+        for split in g.splits:
+            yes = np.array(g.table[split]) == "yes"
+            assert expected[yes].mean() > expected[~yes].mean()
+
+
 def test_information_gain_splits_three_ways_and_on_a_number():
     table = {"sky": ["sun", "sun", "fog", "fog", "rain", "rain"], "wind": [1, 2, 3, 4, 5, 6], "go": [1, 1, 1, 0, 0, 0]}
     given = {"table": table, "target": "go", "splits": ["sky", "wind < 4"]}

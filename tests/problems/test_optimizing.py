@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from quizgen.presenting.figures.slopes import loss_curve
 from tests.support.problems import DIFFICULTIES, draws, floats, solved
 from tests.support.solvers import agrees, gradient, keys
 
@@ -78,3 +79,8 @@ def test_no_gradient_passes_through_a_dead_node():
 def test_small_gradients_are_asked_to_four_places():
     given = {"input": [0.5], "weights": [0.3], "biases": [0], "output_weights": [0.7], "target": 0}
     assert keys(solved("backpropagation", given)) == ["0.1050", "0.0158", "0.0368"]
+
+
+@pytest.mark.parametrize(("start", "side"), [(-1, "left of"), (3, "at"), (5, "right of")])
+def test_the_loss_curves_description_tells_which_way_is_downhill(start, side):
+    assert f"The start is {side} its lowest point" in loss_curve((2, -12, 25), [start])

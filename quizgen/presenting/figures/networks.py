@@ -88,5 +88,5 @@ def neuron(inputs: Vector | None, weights: Vector, bias: Fraction, activation: s
         canvas.text(x + across, y + down, label)
     return canvas.svg(
         f"A neuron with inputs {num(inputs or names)}; their weights {num(weights)}; and bias {num(bias)}. "
-        f"Its weighted sum z goes through {activation} to give the output y."
+        f"Its weighted sum z goes through a box marked “{activation}” to give the output y."
     )

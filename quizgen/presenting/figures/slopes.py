@@ -14,6 +14,7 @@ from quizgen.presenting.notation import num, sub
 __all__ = ["loss_curve", "sigmoid_at", "weight_bars"]
 
 _SEGMENTS = 32
+_START_WIDTH = 20  # of the label "start"
 
 
 def loss_curve(loss: Vector, path: Sequence[Fraction]) -> Markup:
@@ -29,9 +30,15 @@ def loss_curve(loss: Vector, path: Sequence[Fraction]) -> Markup:
         axes.canvas.line([start, end], BOLD)
     for dot in dots:
         axes.canvas.circle(*dot, 2.4, SOLID)
-    is_left = path[0] < best
-    axes.canvas.text(dots[0][0] + (6 if is_left else -6), dots[0][1] - 3, "start", anchor="start" if is_left else "end")
-    return axes.canvas.svg(f"The loss against w is a U-shaped curve. It is marked at w = {num(tuple(path), 2)}.")
+    (x, y), inward = dots[0], 1 if path[0] < best else -1
+    to_axis = inward * (axes.at(0, 0)[0] - x)
+    gap = to_axis + 2 if 4 < to_axis < 8 + _START_WIDTH else 6  # past the upright axis, which would strike it through
+    axes.canvas.text(x + inward * (gap + _START_WIDTH / 2), y - 3, "start")
+    side = "left of" if path[0] < best else "right of" if path[0] > best else "at"
+    return axes.canvas.svg(
+        f"The loss against w is a U-shaped curve, marked at w = {num(tuple(path), 2)}. "
+        f"The start is {side} its lowest point."
+    )
 
 
 def sigmoid_at(z: Fraction, y: Fraction, threshold: Fraction) -> Markup:

@@ -7,11 +7,11 @@ from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
 from quizgen.core.work import Work
 
-SETTINGS = {  # classes, and features that an example has or lacks
-    "email": (("spam", "work", "news"), ("a link", "a photo", "an attachment")),
-    "birds": (("finch", "robin", "thrush"), ("a red patch", "a spotted chest", "a loud song")),
-    "films": (("comedy", "drama", "thriller"), ("a chase", "a wedding", "a song")),
-    "shoes": (("boot", "sandal", "trainer"), ("a buckle", "a logo", "a thick sole")),
+SETTINGS = {  # classes, and features that an example has or lacks; any share of any class must be believable
+    "email": (("spam", "work", "news"), ("a link", "a photo", "a greeting")),
+    "birds": (("finch", "robin", "thrush"), ("a leg ring", "a nest", "a mate")),
+    "films": (("comedy", "drama", "thriller"), ("a narrator", "a flashback", "a theme song")),
+    "shoes": (("boot", "sandal", "trainer"), ("a stripe", "a logo", "a thick sole")),
 }
 
 

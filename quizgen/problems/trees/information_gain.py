@@ -12,11 +12,11 @@ from quizgen.core.work import Work
 from quizgen.problems.trees._leaves import Fork
 from quizgen.problems.trees._splits import Cell, Split, SplitTable, split_rows
 
-SETTINGS = {  # the target, its two classes, and yes-or-no columns
-    "picnics": ("plan", ("go", "stay"), ("sunny", "windy", "weekend")),
-    "email": ("kind", ("spam", "real"), ("link", "greeting", "photo")),
-    "pets": ("pet", ("cat", "dog"), ("small", "collar", "long fur")),
-    "matches": ("result", ("win", "loss"), ("at home", "rested", "raining")),
+SETTINGS = {  # the target, its two classes, and yes-or-no columns in which yes speaks for the first class
+    "picnics": ("plan", ("go", "stay"), ("sunny", "warm", "weekend")),
+    "email": ("kind", ("spam", "real"), ("link", "prize", "urgent")),
+    "pets": ("pet", ("cat", "dog"), ("small", "climbs", "indoors")),
+    "matches": ("result", ("win", "loss"), ("at home", "rested", "full squad")),
 }
 PLACES = {"entropy": 2, "gini": 3}  # Gini's values are half the size
 _LN2, _LN10 = log(Fraction(2)), log(Fraction(10))
@@ -104,7 +104,7 @@ def _telling_splits(first: int, second: int, measure: str) -> list[tuple[int, in
 
     rows, before, found = first + second, impurity(first, second), []
     for a, b in product(range(first + 1), range(second + 1)):
-        if 2 <= a + b <= rows - 2:
+        if 2 <= a + b <= rows - 2 and a * second > b * first:
             yes, no = impurity(a, b), impurity(first - a, second - b)
             after = ((a + b) * yes + (rows - a - b) * no) / rows
             rivals = (0, after, before - (yes + no) / 2)
