@@ -37,6 +37,11 @@ def exact(number: Any) -> Fraction:
     return Fraction(decimal)
 
 
+def from_digits(text: str) -> Fraction:
+    """Always use this for text. Given a single digit, quicktions' own parser overwrites Python's shared b"\\0"."""
+    return Fraction(Decimal(text))
+
+
 def _scaled(value: Fraction, places: int) -> int:
     """value × 10^places as a whole number, halves away from zero."""
     top, bottom = value.numerator, value.denominator
