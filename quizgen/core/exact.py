@@ -38,8 +38,8 @@ def exact(number: Any) -> Fraction:
 
 
 def from_digits(text: str) -> Fraction:
-    """Always use this for text. Given a single digit, quicktions' own parser overwrites Python's shared b"\\0"."""
-    return Fraction(Decimal(text))
+    """Always use this for text. Given one character, quicktions' own parser overwrites Python's shared b"\\0"."""
+    return Fraction(f"{text} ")
 
 
 def _scaled(value: Fraction, places: int) -> int:

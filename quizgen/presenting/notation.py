@@ -30,10 +30,17 @@ def num(value: Any, places: int | None = None) -> str:
         return str(value.numerator).replace("-", "−")
     if isinstance(value, Fraction):
         needed = places_of(value, _PRINTED_IN_FULL if places is None else places)
-        return fixed(value, needed or (3 if places is None else places))
+        return fixed(value, needed or _honest_places(value, 3 if places is None else places))
     if isinstance(value, (tuple, list)):
         return (", " if _mark.get() == "point" else "; ").join([num(entry, places) for entry in value])
     return str(value)
+
+
+def _honest_places(value: Fraction, places: int) -> int:
+    """Working that shows 48.3046 as 48.305 would seem to round to 48.31, so it gets another place."""
+    shown = rounded(value, places)
+    is_misleading = 3 <= places < 6 and abs(shown) > abs(value) and decimal_text(shown).endswith("5")
+    return _honest_places(value, places + 1) if is_misleading else places
 
 
 def fixed(value: Fraction, places: int | None) -> str:

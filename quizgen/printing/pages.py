@@ -17,15 +17,17 @@ class Page:
     style: str = "styles/print.css"
     layout: str = ""  # in place of the quiz's
 
-    def css(self, record: Record) -> str:
-        return render(record, self.style, layout=self.layout or record.settings.layout) + record.css
+    def css(self, record: Record, *, in_browser: bool = False) -> str:
+        return (
+            render(record, self.style, layout=self.layout or record.settings.layout, in_browser=in_browser) + record.css
+        )
 
     def html(self, record: Record) -> bytes:
-        css = Markup(self.css(record).replace("<", r"\3c "))  # her CSS cannot end the style element
+        css = Markup(self.css(record, in_browser=True).replace("<", r"\3c "))  # her CSS cannot end the style element
         return render(record, self.template, css=css, **self.context).encode()
 
     def pdf(self, record: Record) -> bytes:
         is_restyled = bool(record.css) or any(name.endswith(".css") for name in record.templates)
-        is_large = (self.layout or record.settings.layout) == "large"  # where tables must shrink or wrap to fit
+        is_large = (self.layout or record.settings.layout) == "large"
         html = render(record, self.template, css="", **self.context)
-        return to_pdf(html, self.css(record), paint=not (is_restyled or is_large))
+        return to_pdf(html, self.css(record), paint=not is_restyled, widest=25 if is_large else 44)

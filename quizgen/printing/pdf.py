@@ -41,15 +41,16 @@ def preload() -> None:
         import_module(module)
 
 
-def to_pdf(html: str, css: str, *, paint: bool = True) -> bytes:
+def to_pdf(html: str, css: str, *, paint: bool = True, widest: float = 44) -> bytes:
     """A tagged PDF. Nothing in `html` or `css` can read a file or reach the network.
 
     With `paint`, quizgen's own figures and tables skip WeasyPrint's layout, and so take no style from `css`.
+    None is wider than `widest` ems.
     """
     engine = load_engine()
     from quizgen.printing.artwork.painter import Painter
 
-    painter = Painter()
+    painter = Painter(widest)
     document = engine.HTML(string=painter.reserve(html) if paint else html, url_fetcher=_fetcher("data"))
     pdf: bytes = document.write_pdf(
         stylesheets=[_stylesheet(css)], font_config=_fonts(), pdf_variant="pdf/ua-1", finisher=painter.finish

@@ -45,4 +45,4 @@ def deck_pdf(record: Record, slides: Sequence[Slide]) -> bytes:
 
 
 def _page(slides: Sequence[Slide], widths: list[int]) -> Page:
-    return Page("reports/slides.html", {"slides": slides, "widths": widths}, "reports/slides.css")
+    return Page("reports/slides.html", {"slides": slides, "widths": widths}, "reports/slides.css", "standard")

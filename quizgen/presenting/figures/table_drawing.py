@@ -9,7 +9,8 @@ from markupsafe import Markup
 from quizgen.presenting.figures.canvas import INK, MUTED, TINT, Canvas, Pen
 
 TABLE = re.compile(
-    r'<table class="(grid|data)" style="width:([\d.]+)em">(?:<caption>([^<]*)</caption>)?(<tr>.*?)</table>', re.DOTALL
+    r'<table class="(grid|data)" style="width:([\d.]+)em[^"]*">(?:<caption>([^<]*)</caption>)?(<tr>.*?)</table>',
+    re.DOTALL,
 )
 _CELL = re.compile(r'<t[dh](?: scope="(\w+)")?( class="on")?(?: style="width:([\d.]+)em")?>([^<]{0,30})</t[dh]>')
 _SIZE = 10.5  # points to the em

@@ -16,14 +16,15 @@ _PIXEL = (
 )
 _MARK = "\U0010fffd"  # begins the alt text of a place that is ours to fill
 _PLACE = re.compile(rb"/\w+\n<</MCID (\d+)>>\nBDC\n((?:[^\n]* (?:cm|gs)\n|q\n)*)/\w+ Do\n((?:Q\n)*)EMC")
-_TEXT_SIZE, _WIDEST = 10.5, 470  # points; figures grow and shrink with the text
+_TEXT_SIZE = 10.5  # points; figures grow and shrink with the text
 _SCOPES = {"col": "/Column", "row": "/Row"}
 
 
 class Painter:
     """For one document: `reserve` its HTML, then give `finish` to WeasyPrint as the finisher."""
 
-    def __init__(self) -> None:
+    def __init__(self, widest: float) -> None:
+        self._widest = widest  # in ems; a wider figure is scaled down
         self._works: list[Artwork] = []
 
     def reserve(self, html: str) -> str:
@@ -32,10 +33,11 @@ class Painter:
 
     def _place(self, svg: str | None, kind: str = "") -> str:
         work = artwork(str(svg)) if svg else None
-        if work is None or work.width > _WIDEST:
+        if work is None:
             return ""
         self._works.append(work)
-        size = f"width:{work.width / _TEXT_SIZE:.3f}em;height:{work.height / _TEXT_SIZE:.3f}em"
+        scale = min(1 / _TEXT_SIZE, self._widest / work.width)
+        size = f"width:{work.width * scale:.3f}em;height:{work.height * scale:.3f}em"
         return f'<img class="artwork{kind}" src="{_PIXEL}" alt="{_MARK}{len(self._works) - 1}" style="{size}">'
 
     def finish(self, document: object, pdf: pydyf.PDF) -> None:

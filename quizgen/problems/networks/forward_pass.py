@@ -1,4 +1,5 @@
 from quizgen.core.exact import Matrix, Vector
+from quizgen.core.maths import transposed
 from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
@@ -56,6 +57,7 @@ class ForwardPass(Problem[Given, Options]):
 
     def _layer(self, work: Work, name: str, weights: Matrix, biases: Vector, inputs: Vector, o: Options) -> Vector:
         sums = dense_sums(work.scope(f"{name}_layer"), weights, biases, inputs)
+        work.prefer(len(set(transposed(weights))) == len(biases), "two nodes have the same weights")
         outputs = tuple(map(ACTIVATIONS[o.activation], sums))
         work.prefer(max(map(abs, sums)) <= (4 if o.activation == "sigmoid" else 40))
         work.prefer(len(set(outputs)) > 1 and (name == "output" or outputs.count(0) < 2))
