@@ -41,7 +41,8 @@ _FACTOR = "|".join(sorted(FACTORS, key=len, reverse=True))
 _NOT_A_NOUN = r"(?!(?:and|minus|negative)\b|times +-?\d)"
 # Letters with their vowel signs, which \w leaves out; then a power, as in m^2.
 _NOUN = rf"{_NOT_A_NOUN}(?:°|[^\W\d_])(?:[^\W\d_]|[\u0900-\u0dff\u0e31-\u0e4e'])*+(?:\^[23](?!\d))?"
-_OPEN, _CLOSE = r"[\s(\[{\"']*+", r"[\s)\]}\"'.,;?]*+"
+# A question mark after a separator stands for an entry, so it does not close the list.
+_OPEN, _CLOSE = r"[\s(\[{\"']*+", r"[\s)\]}\"'.?]*+[\s)\]}\"'.,;]*+"
 _GAP = re.compile(r"(?:[\s,;|&()\[\]{}\"']|\band\b)++")
 _START, _END = re.compile(_OPEN), re.compile(_CLOSE + r"\Z")
 _DATE = re.compile(r"\d([-/.])\d\d?\1\d|\d-[^\W\d]{3}|[^\W\d]{3}-\d+$|\b0\d/\d|\d/0\d")

@@ -158,7 +158,7 @@ def _is_copied(fraction: str, question: str) -> bool:
 def _doubt(typed: str, bare: Bare, reading: Reading, field: NumberField) -> str:
     """Signs that an answer which reads as wrong was not meant that way."""
     text = bare.text
-    if text.endswith(".."):
+    if text.endswith("..") or re.search(r"\d[\u0304\u0305\u0307]", typed):  # a bar or a dot over a digit that recurs
         return "the digits trail off"
     if re.search(r":-|^- .*\n- ", typed):
         return "a dash may or may not be a minus sign"

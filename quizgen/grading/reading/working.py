@@ -6,7 +6,9 @@ from typing import NamedTuple
 from quizgen.grading.reading.text import Unreadable
 from quizgen.grading.reading.vocabulary import has_hedge
 
-_RELATION = re.compile(r"[-=]+>|[=≈≃≅→⇒]+|:-(?= )|[:~]|\b(?:is|are|equals)\b(?!\D*$)|^it'?s\b|^\(?(?!x)[a-z]\)(?=\s)")
+_RELATION = re.compile(
+    r"[-=]+>|[=≈≃≅→⇒]+|:-(?= )|[:~]|\b(?:is|are|equals)\b(?!\D*$)|^(?:it'?s|(?:i|we) g[eo]t)\b|^\(?(?!x)[a-z]\)(?=\s)"
+)
 _BREAK = re.compile(r"[(\[{]|[)\]}]|;|\n(?!\s*[=≈])|(?<!\d),|,(?![-+]?[\d.])|\band\b")
 # After a value, a name and a relation start the next entry: `h1=2 h2=3`, `row 1: 4 5 row 2: 6 7`.
 _NEXT_LABEL = re.compile(r"(?<=[\d%)\]]) +(?=(?!x |times )[^\W\d]\w*+(?: [^\W\d]+)?(?: \d+)? ?[=:])")
