@@ -135,9 +135,16 @@ def require_this_quiz(rows: list[Submission], grader: Grader) -> list[str]:
     foreign = [code for code in codes[:_ROWS_SAMPLED] if identifier.is_foreign(code)]
     if 2 * len(foreign) > len(codes[:_ROWS_SAMPLED]):
         raise QuizgenError(f"{origin.file.given}: its codes, such as {foreign[0]}, belong to another quiz. {_FORCE}")
-    if not _is_mostly_wrong(rows[:_ROWS_SAMPLED], grader):
+    if _lacks_codes(rows, grader):
+        raise QuizgenError(
+            f"{origin.file.given}: no column says which version each row answers. Title one Code, name it with "
+            '--map "code=column title", or add --force and give each row its code in review.csv.'
+        )
+    # A field that this quiz lacks is stronger evidence than a title, and choices are often right by luck.
+    surplus, sample = origin.layout.surplus, rows[:_ROWS_SAMPLED]
+    if not _is_mostly_wrong(sample, grader, among=2 if surplus else 5):
         return []
-    if title := _strange_title(rows[0], grader.record):
+    if title := surplus[0] if surplus else _strange_title(rows[0], grader.record):
         raise QuizgenError(
             f"{origin.file.given}: this looks like another quiz's file, with a column {title[:60]!r} "
             f"and few right answers. {_FORCE}"
@@ -145,8 +152,15 @@ def require_this_quiz(rows: list[Submission], grader: Grader) -> list[str]:
     return [f"Few answers in {origin.file.given} are right. If it is another quiz's file, take it out with --forget."]
 
 
+def _lacks_codes(rows: list[Submission], grader: Grader) -> bool:
+    """Without a roster only a code tells versions apart. After a reissue, a row without one goes to review."""
+    record, layout = grader.record, rows[0].origin.layout
+    is_needed = len(record.versions) > 1 and not record.students and not record.earlier
+    return is_needed and "code" not in layout.roles and not layout.versions and not any(map(grader.code_of, rows))
+
+
 def _strange_title(row: Submission, record: Record) -> str:
-    """A field that this quiz lacks or, where titles name their topics, one of the many that name the wrong topic."""
+    """Where titles name their topics, one of the many that name the wrong topic."""
     layout = row.origin.layout
     wording = {f: label for q in record.questions for f, label in zip(q.fields, q.labels, strict=True)}
     for item in record.versions[0].items():  # a form for one version may have the whole question as its title
@@ -155,14 +169,13 @@ def _strange_title(row: Submission, record: Record) -> str:
     strange = [
         f for f, title in titles.items() if not set(title.split()[:3]) <= set(folded(wording.get(f, "")).split())
     ]
-    if layout.surplus:
-        return layout.surplus[0]
     is_telling = len(set(titles.values())) > 1 and 2 * len(strange) > len(titles)
     return row.origin.header[layout.fields[strange[0]][0]] if is_telling else ""
 
 
-def _is_mostly_wrong(rows: list[Submission], grader: Grader) -> bool:
+def _is_mostly_wrong(rows: list[Submission], grader: Grader, among: int) -> bool:
+    """Whether fewer than one in `among` is right, of enough answers to tell."""
     codes = [(row, grader.code_of(row)) for row in rows]
     verdicts = [a.verdict for row, code in codes if code for a in grader.scorer.score(grader.script(row, code)).answers]
     judged = [verdict for verdict in verdicts if verdict != "blank"]
-    return len(judged) > 3 and 5 * judged.count("correct") < len(judged) and "wrong" in judged
+    return len(judged) >= among - 1 and among * judged.count("correct") < len(judged) and "wrong" in judged

@@ -117,6 +117,8 @@ def test_a_hand_made_form_is_mapped_once_and_the_map_is_remembered(room):
         ("name,Q1,Q1,Q2\nAda,1,2,3\n", {}, "columns 2 and 3 both answer Q1"),
         ("name,code,Q1,Q2\nAda Lovelace,K7M4XP,16,1\n", {}, "belong to another quiz"),
         ("name,Q1,Q2,Q3\nAda Lovelace,3,7 8,1\nBen Okafor,3,7 8,1\n", {}, "another quiz's file"),
+        ("name,Q1,Q2,Q3\nAda Lovelace,3,7 8,1\n", {}, "another quiz's file"),
+        ("name,Q1,Q2,Q3\nAda Lovelace,16,7 8,1\nBen Okafor,3,7 8,1\n", {}, "another quiz's file"),
         ("name,Q1. Hinge loss,Q2. Pooling\nAda Lovelace,3,7 8\nBen Okafor,3,7 8\n", {}, "another quiz's file"),
         ("name,Q1 [Score],Q1 [Feedback],Q2\nAda,2,,1\n", {}, "no column for Q1"),
         ("name,score,max_score,status,Q1,Q2\nAda,4,4,graded,2,2\n", {}, "scores, not responses"),
@@ -136,6 +138,16 @@ def test_bad_input_is_refused_and_changes_nothing(room, text, options, message):
 def test_a_class_that_did_badly_on_a_form_titled_with_the_questions_is_graded(room):
     room.grade("name,Q1. What is 4 × 4?,Q2. Halve 1 and 5.\nAda Lovelace,3,7 8\nBen Okafor,3,7 8\n")
     assert room.scores() == {"Ada": "0 graded", "Ben": "0 graded"}
+
+
+def test_without_a_roster_several_versions_need_a_column_of_codes(tmp_path):
+    room = Classroom(tmp_path, DRAWN, roster=None, versions=2)
+    code, (key,) = next(iter(room.keys.items()))
+    responses = f"name,Which one?,Q1\nAda,{code},{key}\n"
+    with pytest.raises(QuizgenError, match=r"which version.*--map"):
+        room.grade(responses)
+    room.grade(responses, columns={"code": "Which one?"})
+    assert room.scores() == {"Ada": "2 graded"}
 
 
 def test_force_takes_a_file_that_only_looks_like_another_quizs(room):
