@@ -8,15 +8,17 @@ from quizgen.record.sheets import Sheet
 
 
 def key_rows(record: Record, sheets: Iterable[Sheet]) -> Iterator[Sequence[str]]:
-    """A row for each version and field. A version that several students share names none of them."""
+    """A row for each version and field, repeated for each student who holds that version."""
     yield "code", "student", "field", "type", "answer", "points"
     points = [short_text(question.field_points, 4) for question in record.questions]
     for sheet in sheets:
-        student = sheet.holders[0].label if len(sheet.holders) == 1 else ""
-        for item in sheet.version.items():
-            for field in item.fields:
-                answer = field.key_text(record.settings.decimal)
-                yield sheet.version.code, student, field.id, record.source(item).type, answer, points[item.number - 1]
+        keys = [
+            (field.id, record.source(item).type, field.key_text(record.settings.decimal), points[item.number - 1])
+            for item in sheet.version.items()
+            for field in item.fields
+        ]
+        for student in [holder.label for holder in sheet.holders] or [""]:
+            yield from ((sheet.version.code, student, *key) for key in keys)
 
 
 def response_template_rows(record: Record, sheets: Iterable[Sheet]) -> Iterator[Sequence[str]]:

@@ -23,6 +23,7 @@ class Directory:
         self.students = {student.key: student for student in students}
         self._emails: Index = defaultdict(set)
         self._ids: Index = defaultdict(set)
+        self._gapless_ids: Index = defaultdict(set)
         self._names: Index = defaultdict(set)
         self._with_word: Index = {}
         for key, student in self.students.items():
@@ -31,6 +32,7 @@ class Directory:
                 self._emails[email].add(key)
             for id_ in filter(None, ids):
                 self._ids[id_key(id_)].add(key)
+                self._gapless_ids[id_key(id_).replace(" ", "")].add(key)
             if student.name:
                 self._names[name_key(student.name)].add(key)
         # What was corrected still finds its student, unless it is now someone else's.
@@ -43,10 +45,12 @@ class Directory:
         return self._emails.get(email) or set()
 
     def by_id(self, id_: str) -> set[str]:
-        return self._ids.get(id_key(id_)) or self._names.get(name_key(id_)) or set()
+        key = id_key(id_)
+        exact = self._ids.get(key) or self._names.get(name_key(id_))
+        return exact or self._gapless_ids.get(key.replace(" ", "")) or set()
 
     def by_name(self, name: str) -> set[str]:
-        return self._names.get(name_key(name)) or self._ids.get(id_key(name)) or set()
+        return self._names.get(name_key(name)) or self.by_id(name)
 
     def near_email(self, email: str) -> set[str]:
         user = email.partition("@")[0]

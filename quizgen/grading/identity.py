@@ -58,9 +58,10 @@ class Identifier:
         everyone = self._everyone
         keys = everyone.by_email(text.lower()) or everyone.by_name(text) or everyone.by_id(text)
         keys = keys or self._holders.get(code) or {s.key for s in self.guests.students.values() if s.code == code}
+        near = keys or (everyone.near_email(text.lower()) if "@" in text else everyone.near_name(text))
+        keys = keys or {key for key in near if set(name_words(text)) <= set(everyone.words(key))}  # part of a name
         if len(keys) == 1:
             return everyone.students[min(keys)]
-        near = keys or (everyone.near_email(text.lower()) if "@" in text else everyone.near_name(text))
         listed = "; ".join(f"{s.name} ({s.label}, {s.code})" for k in sorted(near)[:4] for s in [everyone.students[k]])
         if keys:
             raise QuizgenError(f"{text!r} could be {listed}. Give a name, email, ID or code that only one of them has.")
@@ -85,7 +86,7 @@ class Identifier:
     def match(self, row: Submission, ruling: Ruling | None, optional: set[str]) -> Match:
         claim = row.claim
         typed_code = self.known_code(claim.code) or self.known_code(claim.name)
-        if claim.name and tidy_code(claim.name) == typed_code:
+        if typed_code and tidy_code(claim.name) == typed_code:
             claim = Claim("", claim.emails, claim.ids, typed_code)
         match = self._person(claim, typed_code) if self.directory.students else Match()
         if ruling:

@@ -1,5 +1,6 @@
 """Says whether two spellings of a name, an address or an ID may be one person's."""
 
+import re
 from collections.abc import Iterator
 from string import ascii_lowercase
 
@@ -15,13 +16,14 @@ def name_words(name: str) -> Words:
 
 
 def name_key(name: str) -> str:
-    """The same in any order, case or accents."""
-    return " ".join(sorted(name_words(name))) or name
+    """The same in any order, case or accents. One with digits is a label such as 1-11, whose order and signs matter."""
+    words = () if any(map(str.isdigit, name)) else name_words(name)
+    return " ".join(sorted(words)) or name.casefold()
 
 
 def id_key(id_: str) -> str:
-    """A spreadsheet drops leading zeros, and may add `.0`."""
-    return folded(id_.removesuffix(".0")).replace(" ", "").lstrip("0") or id_
+    """A spreadsheet drops leading zeros, and may add `.0`. Only a gap between digits stays: 1-11 is not 11-1."""
+    return re.sub(r"(?<!\d) | (?!\d)", "", folded(id_.removesuffix(".0"))).lstrip("0") or id_
 
 
 def slips(word: str) -> Iterator[str]:

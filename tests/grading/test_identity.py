@@ -1,9 +1,10 @@
 import pytest
 
+from quizgen import QuizgenError
 from quizgen.grading.identity import Identifier
 from quizgen.grading.ledger import Received
 from quizgen.grading.submissions import read_submissions
-from tests.support.classroom import DRAWN, ROSTER, Classroom
+from tests.support.classroom import DRAWN, ROSTER, Classroom, read_csv
 
 HEADER = "email,name,id,code,Q1\n"
 LARGER = ROSTER + "Maria Lopez,mlopez@example.edu,\nSam Lee,pupil12@example.edu,\nSam Lee,pupil13@example.edu,\n"
@@ -131,6 +132,41 @@ def test_with_dealt_versions_a_code_alone_names_no_one(tmp_path):
     room = Classroom(tmp_path, DRAWN, versions=2)
     room.grade(f"{HEADER},Ada Lovelace,,,{room.key('Ada')}\n,,,{room.codes['Ben']},{room.key('Ben')}\n")
     assert (room.scores(), room.outcomes()) == ({"Ada": "2 graded"}, ["counted", "review"])
+
+
+def test_the_key_of_dealt_versions_names_every_student_and_scores_full_marks_typed_back(tmp_path):
+    room = Classroom(tmp_path, DRAWN, versions=2, roster="name\nAda\nBen\nCleo\n")
+    key = read_csv(room.out / "instructor/key.csv")
+    room.grade("student,code,Q1\n" + "".join(f"{row['student']},{row['code']},{row['answer']}\n" for row in key))
+    assert room.scores() == dict.fromkeys(["Ada", "Ben", "Cleo"], "2 graded")
+
+
+def test_a_ruling_takes_part_of_a_name_that_fits_one_student_but_no_misspelling(tmp_path):
+    identifier = Identifier(Classroom(tmp_path, DRAWN).record)
+    assert [identifier.named(part).id for part in ("jose", "Lovelace")] == ["0078", "0012"]
+    for text, message in [("Okafor", "could be"), ("Ada Lovelase", "Did you mean"), ("?", "no student")]:
+        with pytest.raises(QuizgenError, match=message):
+            identifier.named(text)
+
+
+@pytest.mark.parametrize("title", ["student", "id"])
+@pytest.mark.parametrize("roster", [None, "id\n1-11\n11-1\n111\n"])
+def test_ids_with_the_same_digits_are_different_people(tmp_path, title, roster):
+    room = Classroom(tmp_path, roster=roster, versions=roster and 1)
+    room.grade(f"{title},Q1,Q2\n1-11,16,0.5 2.5\n11-1,16,\n111,5,\n")
+    assert room.scores() == {"1-11": "4 graded", "11-1": "2 graded", "111": "0 graded"}
+
+
+def test_an_id_may_be_typed_with_or_without_its_gaps(tmp_path):
+    room = Classroom(tmp_path, roster="name,id\nAda,20-345\nBen,20678\n")
+    room.grade("id,Q1,Q2\n20345,16,\n20 678,5,\n")
+    assert room.scores() == {"Ada": "2 graded", "Ben": "0 graded"}
+
+
+def test_names_without_letters_are_still_names(tmp_path):
+    room = Classroom(tmp_path, roster=None)
+    room.grade("name,Q1,Q2\n😀,16,\n😎,5,\n=1+1,16,\n+1+1,5,\n")
+    assert [row["score"] for row in room.table("scores")] == ["2", "0", "2", "0"]
 
 
 def test_without_a_roster_anyone_may_answer_and_siblings_stay_apart(tmp_path):

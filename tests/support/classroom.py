@@ -54,7 +54,7 @@ class Classroom:
         quiz = self.file(f'title = "Homework"\n{settings}\n{questions}', "quiz.toml")
         roster = roster and self.file(roster, "roster.csv")
         self.record = quizgen.build(quiz, self.out, roster=roster, pdf=False, **{"seed": 1} | build).record
-        self.codes = {student.name.split()[0]: student.code for student in self.record.students}
+        self.codes = {student.name.split()[0]: student.code for student in self.record.students if student.name}
         self.keys = {v.code: [f.key_text() for item in v.items() for f in item.fields] for v in self.record.versions}
 
     def key(self, name):
