@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from quizgen.api.publishing import publish_key_tables
 from quizgen.api.regrading import Feedback, GradeResult, Regrading, feedback_kind, without_collection
 from quizgen.api.workers import Progress
 from quizgen.core.errors import QuizgenError
@@ -84,7 +85,9 @@ def correct(
         asked.on_questions("give", give)
         if is_personal:
             asked.on_student(None if score is None else str(score), field, extend, excuse=excuse)
-        result = work.write(output, work.graded(progress, never_lower=never_lower), kind, progress)
+        result = work.write(output, work.graded(progress, never_lower=never_lower), kind, progress, is_brief=True)
+        if key or any(work.ledger.rulings[number - 1].kind == "key" for number in undone):
+            publish_key_tables(output, work.record, work.ledger)
     return with_lines(result, lines=(*result.lines, *output.notices))
 
 

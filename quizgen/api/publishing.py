@@ -9,6 +9,7 @@ from quizgen.exporting.forms_csv import form_rows
 from quizgen.exporting.instructor_tables import key_rows, response_template_rows, student_rows
 from quizgen.files.csv_out import csv_bytes
 from quizgen.files.folder import Folder
+from quizgen.grading.ledger import Ledger, load_ledger
 from quizgen.printing.documents import Document, Printer, Suffix
 from quizgen.printing.missing_fonts import missing_fonts
 from quizgen.printing.pdf import joined, load_engine
@@ -24,8 +25,7 @@ def publish(folder: Folder, record: Record, suffix: Suffix | None, progress: Pro
     # The record goes first: after a crash, nothing that could be handed out is unknown to it.
     folder.write(RECORD_FILE, encode_record(record), absorbed=True)
     sheets = sheets_of(record)
-    folder.write("instructor/key.csv", csv_bytes(key_rows(record, sheets)))
-    folder.write("instructor/google-form.csv", csv_bytes(form_rows(record)))
+    publish_key_tables(folder, record, load_ledger(folder.root))
     folder.write("instructor/responses-template.csv", csv_bytes(response_template_rows(record, sheets)))
     if record.students:
         folder.write("instructor/students.csv", csv_bytes(student_rows(record, sheets, suffix or ".pdf")))
@@ -39,6 +39,16 @@ def publish(folder: Folder, record: Record, suffix: Suffix | None, progress: Pro
     for prefix in _PAGES:
         folder.prune(prefix, keep=current)
     return printed
+
+
+def publish_key_tables(folder: Folder, record: Record, ledger: Ledger) -> None:
+    """The tables that hold keys, with those that `correct` replaced."""
+    if ledger.in_force("key"):
+        from quizgen.grading.ruled_keys import with_ruled_keys  # slow to import
+
+        record = with_ruled_keys(record, ledger)
+    folder.write("instructor/key.csv", csv_bytes(key_rows(record, sheets_of(record))))
+    folder.write("instructor/google-form.csv", csv_bytes(form_rows(record)))
 
 
 class _Printing:

@@ -173,6 +173,7 @@ class Grader:
             answers,
             counted.time and self._clock.local(counted.time),
             f"Late: {short_text(lost)} taken off." if lost else "",
+            counted.is_late,
         )
         if totals:
             paper, queries = _with_total(paper, totals[-1]), ()
@@ -241,7 +242,8 @@ def _unsure_date(row: Submission, effect: str) -> QuizgenError:
 
 
 def _with_total(paper: Paper, ruling: Ruling) -> Paper:
-    return replace(paper, status="graded", score=ruling.points, note=ruling.note or "The score was set by hand.")
+    note = ruling.note or "The score was set by hand."
+    return replace(paper, status="graded", score=ruling.points, note=note, is_late=False)
 
 
 def _with_field_scores(scored: Scored, rulings: list[Ruling]) -> Scored:

@@ -47,6 +47,7 @@ class Paper(Struct, frozen=True, gc=False):
     answers: tuple[Answer, ...] = ()  # in the version's field order
     submitted: datetime | None = None
     note: str = ""  # what the answers do not explain about the score: a late penalty, a score that was set
+    is_late: bool = False  # also while the status is "review"
 
 
 class Results(Struct, frozen=True):

@@ -12,16 +12,17 @@ _LISTED = 10
 _CHANGES_LISTED = 40
 
 
-def summary(results: Results, fates: list[Fate], changes: list[Change]) -> Iterator[str]:
+def summary(results: Results, fates: list[Fate]) -> Iterator[str]:
     papers = results.papers
     files = len({fate.row.origin.file.name for fate in fates})
     yield f"Rows: {len(fates)} in {files} file{'s' * (files != 1)}{_tally(Counter(fate.outcome for fate in fates))}."
     yield f"Students: {len(papers)}{_tally(Counter(paper.status for paper in papers))}."
     if shares := [paper.score / paper.max_score for paper in papers if paper.score is not None and paper.max_score]:
         yield f"Mean score: {short_text(sum(shares, ZERO) * 100 / len(shares), 1)}%."
-    for status in ("missing", "late"):
-        if names := [paper.student.name or paper.student.label for paper in papers if paper.status == status]:
-            yield f"{status.capitalize()}: {listed(names)}."
+    missing, late = [p for p in papers if p.status == "missing"], [p for p in papers if p.is_late]
+    for title, some in (("Missing", missing), ("Late", late)):
+        if some:
+            yield f"{title}: {listed([paper.student.name or paper.student.label for paper in some])}."
     counted = {fate.student.key for fate in fates if fate.student and fate.outcome == "counted"}
     again = {
         fate.student.key: fate.student.name or fate.student.label
@@ -33,6 +34,9 @@ def summary(results: Results, fates: list[Fate], changes: list[Change]) -> Itera
         yield f"Answered more than once, and the {policy} submission counts: {listed(list(again.values()))}."
     if guesses := [fate.why for fate in fates if fate.outcome == "counted" and fate.why and not fate.is_asked]:
         yield f"Matched inexactly: {listed(guesses)}."
+
+
+def changed_scores(changes: list[Change]) -> Iterator[str]:
     if changes:
         yield f"Scores changed: {len(changes)}."
     for change in changes[:_CHANGES_LISTED]:

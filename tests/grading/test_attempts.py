@@ -66,6 +66,13 @@ def test_lateness_is_judged_on_the_quizs_clock(tmp_path, settings, time, score):
     assert room.scores() == {"Ada": score}
 
 
+def test_a_late_student_is_listed_as_late_while_an_answer_waits_for_review(tmp_path):
+    room = Classroom(tmp_path, settings=DUE + PENALTY)
+    result = room.grade("Timestamp,email,Q1,Q2\n2027-03-06 10:00,ada@example.edu,16,idk\n")
+    assert room.scores() == {"Ada": "1.5 review"}
+    assert "Late: Ada Lovelace." in result.lines
+
+
 def test_sending_the_same_answers_again_after_the_deadline_costs_nothing(tmp_path):
     room = Classroom(tmp_path, settings=DUE + PENALTY)
     room.grade(ada(("2027-03-05 10:00", 4), ("2027-03-06 10:00", 4)))

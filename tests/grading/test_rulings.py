@@ -9,7 +9,7 @@ from quizgen import QuizgenError
 from quizgen.api.correct import rulings
 from quizgen.cli import main
 from quizgen.files import folder
-from tests.support.classroom import DRAWN, FIXED, Classroom
+from tests.support.classroom import DRAWN, FIXED, Classroom, read_csv
 
 RESPONSES = "name,Q1,Q2\nAda Lovelace,16,0.5 2.5\nBen Okafor,17,0.5 2.5\nCleo Okafor,16 or 0,\n"
 LATECOMER = "name,Q1,Q2\nJosé Núñez,{},\n"
@@ -193,3 +193,18 @@ def test_the_commands_settle_a_row_list_rulings_and_exit_2_on_bad_input(room):
 def test_grading_with_feedback_does_not_import_weasyprint(room):
     script = "import sys, quizgen; quizgen.grade(sys.argv[1]); sys.exit('weasyprint' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script, room.out], check=False).returncode == 0
+
+
+def test_the_tables_of_keys_follow_a_replaced_key_through_a_rebuild_and_an_undo(tmp_path):
+    room = Classroom(tmp_path, roster=None)
+
+    def keys():
+        key, form = (read_csv(room.out / "instructor" / name) for name in ("key.csv", "google-form.csv"))
+        return key[0]["answer"], [cell for row in form for cell in row.values() if cell in ("16", "17")]
+
+    room.correct(key={"Q1": "17"})
+    assert keys() == ("17", ["17"])
+    room.build(roster=None)
+    assert keys() == ("17", ["17"])
+    room.correct(undo=1)
+    assert keys() == ("16", ["16"])
