@@ -69,4 +69,10 @@ def build(
         if reissue:
             folder.prune_made_from(EXPORT)
         printed = publish(folder, record, ".html" if html else ".pdf" if pdf else None, progress)
-    return Built(out, record, len(todo.orders), printed, (*todo.notices, *folder.notices))
+    notices = [*todo.notices, *folder.notices]
+    if issued and not reissue and issued.settings.title != record.settings.title:
+        notices.append(
+            f"{out} held '{issued.settings.title}', and keeps its numbers, codes and responses under the new title. "
+            "If this is another homework, change the title back and name a new folder after -o."
+        )
+    return Built(out, record, len(todo.orders), printed, tuple(notices))

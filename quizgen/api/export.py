@@ -69,7 +69,8 @@ def export(
 
 def _require_known(to: str, options: Options) -> None:
     if to not in FORMATS:
-        raise QuizgenError(f"--to: there is no format {to!r}. {suggest(to, FORMATS)}")
+        meant = "forms-script" if "google" in to.lower() else to  # by its letters, 'google' is nearest to 'moodle'
+        raise QuizgenError(f"--to: there is no format {to!r}. {suggest(meant, FORMATS)}")
     for name, value in asdict(options).items():
         if value is not None and value is not False and name not in FORMATS[to].takes:
             owners = " and ".join(other for other, kind in FORMATS.items() if name in kind.takes)

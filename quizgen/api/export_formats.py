@@ -116,11 +116,10 @@ def _handout(job: Job) -> Made:
         more = f" and {len(names) - _NAMES_SHOWN} more" * (len(names) > _NAMES_SHOWN)
         notices.append(f"No email ({reason}): {', '.join(names[:_NAMES_SHOWN])}{more}.")
     if kind == "worksheets" and (not link or handout.is_editor_link(link)):
-        notices.append(
-            "The script fills in each form link. The table has links only if --form-link is a pre-filled one."
-        )
+        notices.append("The .csv is only for other mail-merge tools. It has links if --form-link is a pre-filled one.")
     if any(file.suffix == ".html" for file in files):
-        notices.append("These are HTML files, which students must download to read. PDFs open in any mail program.")
+        remedy = "grade with --feedback-pdf" if kind == "feedback" else "make them without --html"
+        notices.append(f"These are HTML files, which students must download to read. For PDFs, {remedy} first.")
     script = handout.handout_script(record, kind, mails, link, upload.name, last_change(root, mails))
     return Made(f"send-{kind}.gs", [script], notices, csv_bytes(handout.merge_rows(record, kind, mails, link)))
 

@@ -10,6 +10,7 @@ from quizgen.core.errors import QuizgenError
 from quizgen.files.folder import updating
 from quizgen.grading.ledger import DateOrder
 from quizgen.grading.results import Results
+from quizgen.grading.review import REVIEW_FILE
 
 Paths = str | Path | Iterable[str | Path]
 
@@ -33,12 +34,13 @@ def grade(
     """Add `files` to the responses in `folder`, take out those in `forget`, and grade them all into `results/`.
 
     Points typed into `results/review.csv`, or into a copy of it given as `review`, become rulings first.
-    `feedback` is True for a page for each student, "pdf" for PDFs, or False. `columns` gives the title of the column
-    for a field, or for "name", "email", "id", "code" or "timestamp". `dates` settles how 3/4/2027 is read.
+    `feedback` is True for a file for each student, "pdf" or "html" to choose its kind, or False. `columns` gives the
+    title of the column for a field, or for "name", "email", "id", "code" or "timestamp". `dates` settles 3/4/2027.
     `never_lower` keeps every score from falling, and `force` takes a file that looks like another quiz's.
-    `columns`, `dates`, `gradebook_column` and `hide_names` are remembered for later runs.
+    The kind of feedback, `columns`, `dates`, `gradebook_column` and `hide_names` are remembered for later runs.
     """
     root, added, forgotten, kind = Path(folder), _paths(files), _paths(forget), feedback_kind(feedback)
+    added = [path for path in added if path.resolve() != (root / REVIEW_FILE).resolve()]  # it is read in any case
     if dates not in ("", "day-first", "month-first"):
         raise QuizgenError(f"dates is {dates!r}. Use 'day-first' or 'month-first'.")
     with updating(root) as output, without_collection():

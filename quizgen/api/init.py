@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from quizgen.core.errors import QuizgenError, suggest
 from quizgen.files.folder import write_file
 from quizgen.files.packaged import TEMPLATES
+from quizgen.issuing.shipped import shipped_quizzes
 
 _STARTERS = TEMPLATES / "init"
 
@@ -16,10 +18,18 @@ class Started:
     written: tuple[Path, ...]  # the others were there already
 
 
-def init(folder: str | Path = ".") -> Started:
-    """Write a short commented homework and a made-up roster into `folder`. Nothing is overwritten."""
-    quiz, roster = Path(folder, "homework.toml"), Path(folder, "roster.csv")
-    missing = tuple(path for path in (quiz, roster) if not (path.exists() or path.is_symlink()))
+def init(folder: str | Path = ".", start: str | None = None) -> Started:
+    """Write a short commented homework and a made-up roster into `folder`. Nothing is overwritten.
+
+    `start` names a shipped quiz to copy in place of that homework.
+    """
+    shipped = shipped_quizzes()
+    if start is not None and start not in shipped:
+        raise QuizgenError(f"--from: there is no shipped quiz {start!r}. {suggest(start, shipped)}")
+    originals = [shipped[start] if start else _STARTERS / "homework.toml", _STARTERS / "roster.csv"]
+    copies = {Path(folder, original.name): original for original in originals}
+    quiz, roster = copies
+    missing = tuple(path for path in copies if not (path.exists() or path.is_symlink()))
     for path in missing:
-        write_file(path, (_STARTERS / path.name).read_bytes())
+        write_file(path, copies[path].read_bytes())
     return Started(quiz, roster, missing)

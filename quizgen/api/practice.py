@@ -73,4 +73,6 @@ def practice(
             publish(output, record, ".html" if html else ".pdf" if pdf else None, progress)
     left_out = ", ".join(f"Q{number}" for number in sorted({n for _, numbers in sheets for n in numbers}))
     notices = [f"Left out where there is no new problem to ask: {left_out}."] if left_out else []
+    if waiting := sum(paper.status == "review" for paper in results.papers):
+        notices.append(f"Students waiting for review: {waiting}. An answer in review.csv does not count as missed.")
     return Practice(out, record, added, (*notices, *output.notices))

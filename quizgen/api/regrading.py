@@ -21,7 +21,7 @@ from quizgen.grading.results import Results
 from quizgen.grading.review import REVIEW_FILE, read_review, review_rows
 from quizgen.grading.rulings import describe
 from quizgen.grading.submissions import Submission
-from quizgen.grading.summary import summary
+from quizgen.grading.summary import changed_scores, summary
 from quizgen.record import load_record
 from quizgen.registry import Registry
 from quizgen.reporting import scores
@@ -42,10 +42,11 @@ class GradeResult:
     lines: tuple[str, ...]
 
 
-def feedback_kind(feedback: bool | Feedback) -> Feedback:
+def feedback_kind(feedback: bool | Feedback) -> Feedback | None:
+    """None stands for the kind that was last asked for."""
     if feedback not in (True, False, "html", "pdf", "none"):
-        raise QuizgenError(f"feedback is {feedback!r}. Use True, False or 'pdf'.")
-    return feedback if isinstance(feedback, str) else "html" if feedback else "none"
+        raise QuizgenError(f"feedback is {feedback!r}. Use True, False, 'pdf' or 'html'.")
+    return feedback if isinstance(feedback, str) else None if feedback else "none"
 
 
 @contextmanager
@@ -115,10 +116,21 @@ class Regrading:
             graded = with_floors(self.grader.graded, self.ledger)
         return graded
 
-    def write(self, folder: Folder, graded: list[Graded], feedback: Feedback, progress: Progress | None) -> GradeResult:
+    def write(
+        self,
+        folder: Folder,
+        graded: list[Graded],
+        feedback: Feedback | None,
+        progress: Progress | None,
+        *,
+        is_brief: bool = False,
+    ) -> GradeResult:
+        """`is_brief` keeps the lines to what changed."""
         from quizgen.api.reports import ReportOptions, write_reports  # not needed to read results
 
         ledger, fates = self.ledger, self.grader.fates
+        if feedback and feedback != "none":
+            ledger.feedback = feedback
         results = Results(self.record, tuple(one.paper for one in graded))
         changes = record_changes(graded, ledger)
         review = review_rows(self.record, graded, fates, ledger)
@@ -139,11 +151,13 @@ class Regrading:
             folder.write("results/rows.csv", csv_bytes(scores.fate_rows(fates)))
             if ledger.changes:
                 folder.write("results/changes.csv", csv_bytes(scores.change_rows(ledger.changes)))
-            lines += summary(results, fates, changes)
-            lines += ["No score changed."] * bool(made and not changes)
-            lines.append(f"Scores: {self.root / 'results' / 'scores.csv'}")
-            options = ReportOptions(feedback, ledger.gradebook_column, ledger.hide_names)
-            lines += write_reports(folder, results, options, progress)
+            options = ReportOptions(feedback or ledger.feedback, ledger.gradebook_column, ledger.hide_names)
+            reported = write_reports(folder, results, options, progress)
+            changed = [*changed_scores(changes)] or ["No score changed."] * bool(made or is_brief)
+            if is_brief:
+                lines += [*changed, f"All of {self.root / 'results'} is up to date."]
+            else:
+                lines += [*summary(results, fates), *changed, *reported]
         if waiting:
             lines.append(f"To review: {waiting} in {self.root / REVIEW_FILE}. Fill in 'points' there and grade again.")
         return GradeResult(self.root / "results", results, tuple(fates), tuple(changes), waiting, tuple(lines))

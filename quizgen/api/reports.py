@@ -33,10 +33,13 @@ def write_reports(folder: Folder, results: Results, options: ReportOptions, prog
     report = ClassReport(results)
     folder.write(_REPORT, report.html({key: name.removeprefix("results/") for key, name in files.items()}))
     lines = ["To teach again:"] if report.lessons else []
-    lines += [f"  {lesson.heading} ({len(lesson.students)} of {lesson.asked} students)" for lesson in report.lessons]
+    for lesson in report.lessons:
+        lines.append(f"  {lesson.numbers} {lesson.heading} ({len(lesson.students)} of {lesson.asked} students)")
+    if report.unsolved:
+        lines.append(f"Nobody got {', '.join(report.unsolved)} right. If a key is wrong, see 'quizgen correct --help'.")
     if report.matches:
         lines.append(f"Papers with answers that fit another version: {len(report.matches)}. The report lists them.")
-    lines.append(f"Report: {folder.root / _REPORT}")
+    lines += [f"Scores: {folder.root / 'results' / 'scores.csv'}", f"Report: {folder.root / _REPORT}"]
     if files:
         lines.append(f"Feedback: {folder.root / FEEDBACK}, a file for each student who answered.")
     return [*lines, *_write_gradebooks(folder, results, options), *_write_leaderboard(folder, results, options)]
@@ -45,12 +48,12 @@ def write_reports(folder: Folder, results: Results, options: ReportOptions, prog
 def _write_feedback(
     folder: Folder, results: Results, options: ReportOptions, progress: Progress | None
 ) -> dict[str, str]:
-    """Writes the kind asked for, and removes outdated files of either kind. Returns a file for each student."""
+    """Writes the kind asked for and no other, and removes outdated files. Returns a file for each student."""
     files: dict[str, str] = {}
     current = set()
     for suffix in (".pdf", ".html"):
         is_wanted = suffix == f".{options.feedback}"
-        if not is_wanted and not any(folder.root.glob(f"{FEEDBACK}*{suffix}")):
+        if not is_wanted and not (options.feedback == "none" and any(folder.root.glob(f"{FEEDBACK}*{suffix}"))):
             continue
         writer, stale = FeedbackWriter(results.record, suffix, options.hide_names), []
         # Version by version, so that each is decoded once.

@@ -10,6 +10,7 @@ from quizgen.api.workers import Progress
 from quizgen.core.errors import QuizgenError
 from quizgen.files.csv_out import csv_bytes
 from quizgen.files.folder import updating
+from quizgen.grading.review import REVIEW_FILE
 from quizgen.reporting.term import Summary, summary_of, week_of
 
 
@@ -40,6 +41,8 @@ def term(
         results = current_results(root, plugins)
         if any(paper.answers or paper.score is not None for paper in results.papers):
             weeks[root] = week_of(results)
+            if any(paper.status == "review" for paper in results.papers):
+                notices.append(f"Some scores may still rise: see {root / REVIEW_FILE}.")
         else:
             notices.append(f"{root} is left out: nothing in it is graded yet.")
         if progress:

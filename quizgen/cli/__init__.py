@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from quizgen.core.errors import QuizgenError, file_error
+from quizgen.core.errors import QuizgenError, file_error, suggest
 
 COMMANDS = ("init", "list", "preview", "build", "export", "grade", "correct", "practice", "term", "formulas", "check")
 
@@ -23,6 +23,13 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+            ctx.fail(f"there is no command {args[0]!r}. {suggest(args[0], COMMANDS)}")
+        return super().resolve_command(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -37,5 +44,8 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="quizgen")
 def main() -> None:
-    """Randomized machine-learning homework: worksheets, keys, forms and grading."""
+    """Randomized machine-learning homework: worksheets, keys, forms and grading.
+
+    Start with 'quizgen init'. 'quizgen COMMAND --help' explains a command.
+    """
     gc.set_threshold(100_000)  # a command is short, and most of what it makes stays

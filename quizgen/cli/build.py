@@ -9,7 +9,7 @@ from quizgen.cli.common import PATH, counted, plugin_option, progress_bar, quote
 
 @click.command("build")
 @click.argument("quiz")
-@click.option("-o", "--out", type=PATH, required=True, metavar="DIR", help="The folder to write.")
+@click.option("-o", "--out", type=PATH, required=True, metavar="DIR", help="This homework's own folder.")
 @click.option("--roster", type=PATH, metavar="FILE", help="A table of students. Each gets their own version.")
 @click.option("--versions", type=int, metavar="N", help="Make N unnamed versions; with --roster, deal them round.")
 @click.option("--seed", help="Repeatable numbers. Anyone who knows it can rebuild the key; without it, it is secret.")
@@ -20,14 +20,19 @@ from quizgen.cli.common import PATH, counted, plugin_option, progress_bar, quote
 def command(quiz: str, out: Path, **options: Any) -> None:
     """Issue a quiz: worksheets, keys and a form.
 
-    QUIZ is a quiz file, or the name of a shipped quiz such as 'weekly'.
+    QUIZ is a quiz file, or the name of a shipped quiz such as 'weekly'. Building into the same folder again keeps
+    everyone's numbers, adds new students and applies changes of wording.
+
+    \b
+    quizgen build homework.toml --roster roster.csv -o week1
     """
     with progress_bar() as progress:
         built = quizgen.build(quiz, out, progress=progress, **options)
     record = built.record
     versions = counted(len(record.versions), "version")
-    news = f" ({built.added} new)" if built.added < len(record.versions) else ""
     suffix = ".html" if options["html"] else ".pdf" if options["pdf"] else ""
+    reprinted = f", {built.printed - built.added or 'none'} printed again" if suffix else ""
+    news = f" ({built.added} new{reprinted})" if built.added < len(record.versions) else ""
     lines = [
         *built.notices,
         f"{record.settings.title}: {counted(len(record.questions), 'question')}, {versions}{news}.",
@@ -35,4 +40,5 @@ def command(quiz: str, out: Path, **options: Any) -> None:
     if suffix:
         lines.append(f"  Hand out      {out / 'students'}, or print {out / f'print{suffix}'}")
     lines.append(f"  Keep private  {out / 'instructor'} (keys, form and record)")
+    lines.append(f"  Make a form   quizgen export {quoted(out)} --to forms-script")
     say([*lines, f"  Then grade    quizgen grade {quoted(out)} responses.csv"])

@@ -30,11 +30,14 @@ from quizgen.cli.grade import pairs, regrade_options
 @click.option("--list", "listing", is_flag=True, help="Show the rulings and their numbers, and change nothing.")
 @regrade_options
 def command(folder: Path, listing: bool, feedback: Any, **options: Any) -> None:
-    """Record a ruling and regrade. Rulings hold in every later run.
+    """Mend a key, change a score or extend a deadline.
+
+    It stores a ruling and regrades. Rulings hold in every later run.
 
     \b
     quizgen correct out --key Q3a=16 --never-lower
     quizgen correct out --drop Q5
+    quizgen correct out --student "Ada Example" --field Q2 --score 1
     quizgen correct out --student ada@example.edu --extend 2027-03-05
     """
     from quizgen.api.correct import correct, rulings

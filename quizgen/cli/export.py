@@ -21,7 +21,9 @@ from quizgen.cli.common import PATH, plugin_option, say
 @click.option("--max-mb", type=float, metavar="N", help="moodle, canvas: split a larger file. Default: 8 and 100.")
 @plugin_option
 def command(folder: Path, to: str, out: Path | None, **options: Any) -> None:
-    """Write what DIR issued for another system.
+    """Make a Google Form, an LMS quiz, emails or slides.
+
+    DIR is the folder that 'build' wrote, and FORMAT is one of these:
 
     \b
     forms-script  an Apps Script that makes a Google Form

@@ -20,7 +20,8 @@ def regrade_options(function: Any) -> Any:
     """What `grade` and `correct` share."""
     for option in (
         plugin_option,
-        click.option("--feedback-pdf", "feedback", flag_value="pdf", help="Write the students' feedback as PDFs."),
+        click.option("--feedback-html", "feedback", flag_value="html", help="Go back to web pages. Remembered."),
+        click.option("--feedback-pdf", "feedback", flag_value="pdf", help="Write feedback as PDFs. Remembered."),
         click.option("--no-feedback", "feedback", flag_value="none", help="Skip the students' own files."),
         click.option("--never-lower", is_flag=True, help="Let no score fall in this regrade."),
     ):
@@ -47,9 +48,13 @@ def regrade_options(function: Any) -> Any:
 @click.option("--hide-names/--show-names", default=None, help="Names on the leaderboard. Remembered.")
 @regrade_options
 def command(folder: Path, files: tuple[Path, ...], feedback: Any, dates: Any, **options: Any) -> None:
-    """Add response files to those already given, and grade them all into DIR/results.
+    """Grade responses: scores, a report and feedback.
 
-    With no FILE it grades again, with the points that you typed into results/review.csv.
+    DIR is the folder that 'build' wrote. Each FILE is added to those already given, and all are graded into
+    DIR/results. With no FILE it grades again, with the points that you typed into results/review.csv.
+
+    \b
+    quizgen grade week1 responses.csv
     """
     from quizgen.api.grade import grade
 

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 import quizgen
-from quizgen.cli.common import PATH, counted, plugin_option, progress_bar, say
+from quizgen.cli.common import PATH, counted, plugin_option, progress_bar, quoted, say
 
 
 @click.command("practice")
@@ -28,5 +28,6 @@ def command(folder: Path, **options: Any) -> None:
     news = f" ({len(made.added)} new)" if len(made.added) < sheets else ""
     say([f"{made.record.settings.title}: {counted(sheets, 'sheet')}{news}."])
     if options["pdf"] or options["html"]:
-        say([f"  Hand out    {out / 'students'}"])
-    say([f"  Then grade  quizgen grade {out} responses.csv"])
+        say([f"  Hand out     {out / 'students'}, or print {out / ('print.html' if options['html'] else 'print.pdf')}"])
+    say([f"  Make a form  quizgen export {quoted(out)} --to forms-script"])
+    say([f"  Then grade   quizgen grade {quoted(out)} responses.csv"])

@@ -1,5 +1,6 @@
 """Reads the files that a quiz names. They must lie inside its folder, wherever links lead."""
 
+import re
 import tomllib
 from decimal import Decimal
 from pathlib import Path
@@ -40,9 +41,24 @@ def read_text(path: Path) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path)
     try:
-        return tomllib.loads(read_text(path), parse_float=Decimal)
+        return tomllib.loads(text, parse_float=Decimal)
     except (ValueError, ArithmeticError, RecursionError) as error:
-        is_latex = "\\" in str(error)
-        remedy = "Put text with backslashes in 'single quotes'." if is_latex else "Check the quotes and brackets there."
-        raise QuizgenError(f"not valid TOML: {error}. {remedy}") from None
+        raise QuizgenError(f"not valid TOML: {error}. {_remedy(str(error), text)}") from None
+
+
+def _remedy(error: str, text: str) -> str:
+    place = re.search(r"at line (\d+)", error)
+    line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
+    if text.startswith("{\\rtf"):
+        return "It was saved as rich text. Save it again as plain text."
+    if "\\" in error and "\\" in line:
+        return "Put text with backslashes in 'single quotes'."
+    if error.startswith(("Cannot overwrite", "Cannot declare")):
+        return "That is set twice. Remove one, or start a new question with a line that reads [[question]]."
+    if re.search("[“”„‘’]", line):
+        return 'That line has curly quotes. Type "straight" ones around text, and turn off smart quotes in your editor.'
+    if re.search(r"=\s*[^\W\d]", line) and not re.search("[\"']", line):
+        return 'Put text in "quotes", and write true and false in small letters.'
+    return "Check the quotes and brackets there."

@@ -92,6 +92,7 @@ class Ledger(Struct, kw_only=True):
     dates: DateOrder = ""
     gradebook_column: str | None = None
     hide_names: bool = False
+    feedback: Literal["html", "pdf"] = "html"
     files: list[Received] = field(default_factory=list)
     rulings: list[Ruling] = field(default_factory=list)  # numbered from 1, and never removed
     review_read: str = ""  # the digest of the last review.csv whose decisions were stored

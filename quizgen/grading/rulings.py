@@ -26,6 +26,10 @@ def share_of(points: str, most: Fraction) -> Fraction:
     number = r"(\d{1,6}\.?\d{0,17}|\.\d{1,17})"
     match = re.fullmatch(rf"\+?(?:(\d{{1,4}}) (?=\d+/))?{number}(?:/([1-9]\d{{0,4}}))? ?(%|pts?|points?)?", tidy(text))
     if match:
+        if "/" in points and not match[1] and match[3] and int(match[3]) == most != 1:
+            raise QuizgenError(
+                f"{points[:40]!r} could be {match[2]} out of {match[3]}, or a fraction. Write one number, like 0.5."
+            )
         value = int(match[1] or 0) + from_digits(match[2]) / int(match[3] or 1)
         value = value * most / 100 if match[4] == "%" else value
         if value == rounded(most, 2) and value:  # full marks as they are printed: 0.67 of 2/3

@@ -125,7 +125,7 @@ class Issuer:
 def refusal(cause: str) -> QuizgenError:
     return QuizgenError(
         f"{cause}, and students may have their sheets already. Undo the edit and use 'quizgen correct' to mend a key, "
-        "or build with --reissue for new sheets with new codes."
+        "or build with --reissue for new sheets with new codes. For another homework, name a new folder after -o."
     )
 
 

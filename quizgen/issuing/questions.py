@@ -17,7 +17,7 @@ from quizgen.core.schema import Model, convert, keys_of, plain, split_keys
 from quizgen.issuing.items import solve_source
 from quizgen.presenting.markdown import markdown_inline
 from quizgen.presenting.wording import word
-from quizgen.record import Question, Record, Source
+from quizgen.record import Question, Record, Scoring, Settings, Source
 from quizgen.registry import Registry, topic_of
 
 MAX_QUESTIONS = 200
@@ -52,6 +52,25 @@ class Entry(Defaults, frozen=True, kw_only=True):
 class _Pool(Model, frozen=True):
     pool: Annotated[list[dict[str, Any]], Meta(min_length=1, max_length=MAX_QUESTIONS)]
     pick: Annotated[int, Meta(ge=1)] = 1
+
+
+class OwnFiles(Model, frozen=True):
+    """Paths from the quiz's own folder."""
+
+    templates: str = ""
+    css: str = ""
+    logo: str = ""
+
+
+def misplaced(key: str) -> str:
+    """Where a key belongs, if it is one of the quiz file's. TOML gives each line to the last heading above it."""
+    if key in keys_of(Scoring):
+        return f"{key!r} belongs under a line that reads [scoring]. Put both at the end of the file."
+    if key in (*keys_of(Settings), *keys_of(OwnFiles), *keys_of(Defaults)):
+        return f"{key!r} is for the whole quiz. Move it to the top of the file, above every [heading]."
+    if key in keys_of(Entry):
+        return f"{key!r} belongs to a question. Put a line that reads [[question]] above it."
+    return ""
 
 
 def read_questions(
@@ -108,7 +127,8 @@ class _Reader:
         known = [*keys_of(Entry), *(key for key in keys_of(problem.options_type) if key not in problem.filled_in)]
         for key in options:
             if key not in known:
-                raise QuizgenError(f"unknown key {key!r} for the type '{entry.type}'. {suggest(key, known)}")
+                unknown = f"unknown key {key!r} for the type '{entry.type}'. {suggest(key, known)}"
+                raise QuizgenError(misplaced(key) or unknown)
         if "draw" in options and "{{" in str(entry.hint):
             raise QuizgenError("'hint' is the same for everyone, so it takes no {{ blank }}. Move that into 'text'.")
         if "decimal" in keys_of(problem.options_type):  # for a type that writes numbers into text itself

@@ -1,6 +1,7 @@
 """Reads a quiz file into a record that has questions but no versions yet."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date, datetime, time
 from pathlib import Path
 from typing import Any
@@ -8,33 +9,37 @@ from typing import Any
 from msgspec.structs import replace
 
 from quizgen.core.errors import QuizgenError, at, suggest
-from quizgen.core.schema import Model, convert, keys_of, split_keys
+from quizgen.core.schema import convert, keys_of, split_keys
 from quizgen.files.inside import inside, read_text, read_toml
 from quizgen.files.packaged import TEMPLATES
-from quizgen.issuing.questions import Defaults, read_questions
+from quizgen.issuing.questions import Defaults, OwnFiles, misplaced, read_questions
 from quizgen.issuing.shipped import shipped_quizzes
 from quizgen.presenting.markdown import collect_images, image_asset, markdown
-from quizgen.record import Record, Settings
+from quizgen.record import Record, Scoring, Settings
 from quizgen.registry import Registry
-
-
-class _Files(Model, frozen=True):
-    """Paths from the quiz's own folder."""
-
-    templates: str = ""
-    css: str = ""
-    logo: str = ""
 
 
 def find_quiz(quiz: str | Path) -> Path:
     """A file, or else a shipped quiz of that name."""
     if Path(quiz).is_file():
+        if Path(quiz).suffix.lower() in (".csv", ".xlsx", ".xls", ".ods"):
+            raise QuizgenError(f"{quiz}: that is a table. Name the quiz file here; a roster goes after --roster.")
         return Path(quiz)
     shipped = shipped_quizzes()
     if str(quiz) in shipped:
         return shipped[str(quiz)]
-    remedy = "Check the path." if Path(quiz).suffix else f"Nor is it a shipped quiz. {suggest(str(quiz), shipped)}"
+    if near := _near_quiz(quiz):
+        remedy = f"Did you mean '{near}'?"
+    else:
+        remedy = "Check the path." if Path(quiz).suffix else f"Nor is it a shipped quiz. {suggest(str(quiz), shipped)}"
     raise QuizgenError(f"{quiz}: there is no such quiz file. {remedy}")
+
+
+def _near_quiz(quiz: str | Path) -> str:
+    """The same name with another ending. Notepad adds .txt, and Windows hides it."""
+    files = [name for name in (f"{quiz}.toml", f"{quiz}.txt") if Path(name).is_file()]
+    stem = str(quiz).removesuffix(".toml")
+    return files[0] if files else stem if stem in shipped_quizzes() else ""
 
 
 def load_quiz(quiz: str | Path, registry: Registry) -> Record:
@@ -50,7 +55,7 @@ def load_quiz_or_type(name: str | Path, registry: Registry, **options: Any) -> R
             data = {"title": registry[str(name)].title, "question": [{"type": str(name)}]}
             with at(name):
                 return read_quiz(data | options, Path(), registry)
-        if not Path(name).suffix:
+        if not Path(name).suffix and not _near_quiz(name):
             known = [*shipped_quizzes(), *registry.names()]
             raise QuizgenError(f"{name}: there is no such quiz or problem type. {suggest(str(name), known)}")
     path = find_quiz(name)
@@ -59,14 +64,20 @@ def load_quiz_or_type(name: str | Path, registry: Registry, **options: Any) -> R
 
 
 def read_quiz(data: dict[str, Any], folder: Path, registry: Registry) -> Record:
-    known = [*keys_of(Settings), *keys_of(Defaults), *keys_of(_Files), "question"]
+    known = [*keys_of(Settings), *keys_of(Defaults), *keys_of(OwnFiles), "question"]
+    scoring = data.get("scoring")
+    for key in scoring if isinstance(scoring, dict) else ():
+        if key not in keys_of(Scoring) and (place := misplaced(key)):
+            raise QuizgenError(place)
     for key in data:
         if key not in known:
-            raise QuizgenError(f"unknown key {key!r}. {suggest(key, known)}")
-    if type(data.get("due")) is date:
-        data = data | {"due": datetime.combine(data["due"], time(23, 59, 59))}
+            raise QuizgenError(misplaced(key) or f"unknown key {key!r}. {suggest(key, known)}")
+    if "due" in data:
+        data = data | {"due": _deadline(data["due"])}
+    if isinstance(data.get("large_print"), str):
+        data = data | {"large_print": [data["large_print"]]}
     settings = convert(split_keys(data, Settings)[0], Settings)
-    files = convert(split_keys(data, _Files)[0], _Files)
+    files = convert(split_keys(data, OwnFiles)[0], OwnFiles)
     assets, logo = {}, ""
     if files.logo:
         name, data_uri = image_asset(files.logo, folder)
@@ -86,6 +97,17 @@ def read_quiz(data: dict[str, Any], folder: Path, registry: Registry) -> Record:
     questions = read_questions(data.get("question"), defaults, record, registry, folder)
     prepared = [source.options for question in questions for source in question.sources]  # her banks are in these
     return replace(record, questions=questions, assets=assets | collect_images(_texts([data, prepared]), folder))
+
+
+def _deadline(due: Any) -> datetime:
+    """A day alone means its end. Quotes around it do no harm."""
+    for kind in (date, datetime):
+        if isinstance(due, str):
+            with suppress(ValueError):
+                due = kind.fromisoformat(due)
+    if not isinstance(due, date):
+        raise QuizgenError("'due' is not a date. Write it as due = 2027-03-05, or due = 2027-03-05 18:00:00.")
+    return due if isinstance(due, datetime) else datetime.combine(due, time(23, 59, 59))
 
 
 def _texts(data: Any) -> Iterator[str]:

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from quizgen.core.fields import Field
+from quizgen.core.fields import Field, OpenField
 from quizgen.grading.results import Answer
 from quizgen.record import Item
 from quizgen.reporting.issued import Answered, Issued
+
+_ENOUGH_TO_DOUBT_A_KEY = 3
 
 
 @dataclass
@@ -27,6 +29,10 @@ class Lesson:
         return len({id(paper) for answered in self.questions for paper in answered.papers})
 
     @property
+    def numbers(self) -> str:
+        return ", ".join(f"Q{answered.question.number}" for answered in self.questions)
+
+    @property
     def heading(self) -> str:
         return ", ".join(self.titles) + (f": {spoken(self.mistake)}" if self.mistake else "")
 
@@ -36,13 +42,26 @@ def spoken(mistake: str) -> str:
 
 
 def lessons(questions: Sequence[Answered], issued: Issued, most: int) -> list[Lesson]:
-    """The commonest first. If there are too few, other questions that were missed fill the places."""
-    found = named_mistakes(questions, issued)[:most]
+    """The commonest first. Where too few are shared by students, other missed questions compete for the places."""
+    named = named_mistakes(questions, issued)[:most]
+    found = [lesson for lesson in named if len(lesson.students) > 1]
     if len(found) < most:
-        covered = {id(answered) for lesson in found for answered in lesson.questions}
+        covered = {id(answered) for lesson in named for answered in lesson.questions}
         others = [lesson for one in questions if id(one) not in covered for lesson in _unexplained(one, issued)]
-        found += sorted(others, key=lambda lesson: -len(lesson.students))
+        found += sorted([*named[len(found) :], *others], key=lambda lesson: -len(lesson.students))
     return found[:most]
+
+
+def unsolved(questions: Sequence[Answered], issued: Issued) -> list[str]:
+    """The fields that several students tried and none got right, as happens when a key is wrong."""
+    found = []
+    for answered in questions:
+        for answers in zip(*(answers for _, answers in answered), strict=True):
+            tried = [answer for answer in answers if answer.verdict not in ("blank", "review")]
+            is_unsolved = len(tried) >= _ENOUGH_TO_DOUBT_A_KEY and all(map(answered.is_missed, tried))
+            if is_unsolved and not isinstance(issued.asking(tried[0])[1], OpenField):
+                found.append(tried[0].field)
+    return found
 
 
 def named_mistakes(questions: Sequence[Answered], issued: Issued) -> list[Lesson]:

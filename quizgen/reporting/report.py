@@ -13,7 +13,7 @@ from quizgen.grading.results import Paper, Results
 from quizgen.presenting.environment import render
 from quizgen.reporting import matches, statistics
 from quizgen.reporting.issued import Answered, Issued, by_question
-from quizgen.reporting.lessons import lessons, spoken
+from quizgen.reporting.lessons import lessons, spoken, unsolved
 from quizgen.reporting.scores import points_text
 
 LESSONS = 3
@@ -29,6 +29,7 @@ class ClassReport:
         self._results, self._issued = results, Issued(results.record)
         self._questions = by_question(results, self._issued)
         self.lessons = lessons(self._questions, self._issued, LESSONS)
+        self.unsolved = unsolved(self._questions, self._issued)
         self.matches = matches.matches(self._questions, self._issued)
 
     def html(self, links: Mapping[str, str]) -> bytes:
@@ -41,6 +42,7 @@ class ClassReport:
             "reports/report.html",
             statuses=Counter(paper.status for paper in papers),
             lessons=[(lesson, Markup(issue.embed(lesson.item.prompt))) for lesson, issue in lessons],
+            unsolved=self.unsolved,
             scores=statistics.distribution(papers),
             questions=statistics.question_statistics(self._questions),
             smallest_class=statistics.SMALLEST_CLASS,

@@ -32,7 +32,7 @@ def test_it_opens_on_the_commonest_mistake_with_a_count_and_an_example(tmp_path)
     assert first.startswith("2 of 3 students Area: added “Multiply the sides.”")
     assert "wrote 10 where the answer is 25" in first
     assert second.startswith("1 of 3 students Updates: one epoch")
-    assert "  Area: added (2 of 3 students)" in graded.lines
+    assert "  Q2 Area: added (2 of 3 students)" in graded.lines
 
 
 def test_a_mistake_made_in_two_questions_counts_each_student_once(tmp_path):
