@@ -10,6 +10,7 @@ from time import perf_counter
 
 ROOT = Path(__file__).parent.parent
 REPEATS = 3
+A_THIRD_WRONG = 0.46  # the setting at which a third of the simulated answers differ from the key
 
 
 def python(*arguments: object, cwd: Path = ROOT) -> tuple[float, float, str]:
@@ -65,7 +66,7 @@ class Bench:
         seconds = []
         for size in (10_000, 100_000):
             python("-m", "quizgen", "build", "weekly", "--versions", 30, "--no-pdf", "-o", f"g{size}", cwd=self.folder)
-            self.call(f"simulate('g{size}', '{size}.csv', students={size})")
+            self.call(f"simulate('g{size}', '{size}.csv', students={size}, wrong={A_THIRD_WRONG})")
             target = "target 2 Y" if size == 10_000 else "target 1000 MB"
             seconds.append(self.time(f"grade g{size} {size}.csv --no-feedback", target=target))
         print(f"  100,000 responses take {seconds[1] / seconds[0]:.1f} times as long as 10,000 (target 12)")

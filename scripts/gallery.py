@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import pypdfium2
@@ -48,7 +49,7 @@ def _entry(details: dict) -> Iterator[str]:
     if options := [key for key in details["options"] if key["name"] != "difficulty"]:
         yield "- Options: " + "; ".join(map(_key, options))
     yield "- `given`: " + "; ".join(map(_key, details["given"]))
-    yield "- Parts: " + ", ".join(f"`{part}`" for part in dict.fromkeys(sum(details["parts"].values(), [])))
+    yield "- Parts: " + ", ".join(f"`{part}`" for part in dict.fromkeys(chain(*details["parts"].values())))
     if details["mistakes"]:
         yield "- Mistakes:"
         yield from (f"  - `{mistake}`: {feedback}" for mistake, feedback in details["mistakes"].items())

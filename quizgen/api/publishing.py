@@ -83,7 +83,7 @@ class _Printing:
             else:
                 self._write(name, data)
         if key_parts:
-            self._write(self._key, joined(map(BytesIO, key_parts)) if len(key_parts) > 1 else key_parts[0])
+            self._write(self._key, joined(list(map(BytesIO, key_parts))) if len(key_parts) > 1 else key_parts[0])
         if bundle:
             paths = [self._folder.path(f"students/{sheet.stem}.pdf") for sheet in bundle.sheets]
             self._write(self._bundle, joined(paths, double_sided=True))

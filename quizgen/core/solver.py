@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -10,7 +11,7 @@ from quizgen.core.errors import QuizgenError, suggest
 from quizgen.core.exact import HALF, Fraction, Vector, fits, flat, shape_of
 from quizgen.core.fields import ChoiceField, Field, NumberField
 from quizgen.core.problem import AnyProblem
-from quizgen.core.work import NumberPart, Run, Work
+from quizgen.core.work import Finished, NumberPart, Run, Work
 
 UNDEFINED = (ArithmeticError, ValueError, IndexError)  # what a wrong method or a student's numbers can run into
 STEP_PLACES = (2, 3, 4)  # what students round their steps to; more places land between these and the exact value
@@ -34,9 +35,9 @@ class Task:
     def attempt(self, given: Any, **how: Any) -> Run:
         """Like `run`, but where the arithmetic stops being defined, the parts before that are the result."""
         run = Run(self.parts, self.places, **how)
-        try:  # noqa: SIM105 (suppress costs a tenth of a short run)
+        try:
             self.problem.solve(given, self.options, Work(run))
-        except UNDEFINED:
+        except (Finished, *UNDEFINED):
             pass
         return run
 
@@ -61,12 +62,10 @@ def solve(task: Task, given: Any, **how: Any) -> Solution:
 
 def keyed_fields(task: Task, given: Any, run: Run) -> dict[str, Field]:
     """The fields of a finished run, by part, each accepting whatever rounding the steps on the way would give."""
-    others = [
-        task.attempt(given, round_to=places, answers=run.answers, mistake=run.mistake)
-        for places in (STEP_PLACES if run.rounds and len(run.steps) > 1 else ())
-    ]
+    again = partial(task.attempt, given, answers=run.answers, mistake=run.mistake, last=run.last)
+    others = [again(round_to=places) for places in (STEP_PLACES if run.rounds and len(run.steps) > 1 else ())]
     if others and len(run.part_names) > 1:
-        others.append(task.attempt(given, round_to=2, keeps_steps=True, answers=run.answers, mistake=run.mistake))
+        others.append(again(round_to=2, keeps_steps=True))
     return {name: _keyed(name, part, [other.parts.get(name) for other in others]) for name, part in run.parts.items()}
 
 

@@ -11,8 +11,13 @@ from typing import Any, TypeAlias, TypeVar
 from quizgen.core.exact import Fraction, Value, rounded
 from quizgen.core.fields import ChoiceField, Field, OpenField, WordField
 
+T = TypeVar("T")
 V = TypeVar("V", bound=Value)
 Mistakes: TypeAlias = Mapping[str, Callable[[], Any]]
+
+
+class Finished(Exception):
+    """The run has reached the last part that it was wanted for."""
 
 
 class Rejected(Exception):
@@ -38,6 +43,7 @@ class Run:
     round_to: int | None = None
     keeps_steps: bool = False  # only the parts are rounded, as when the steps stay in a calculator
     mistake: str | None = None
+    last: str | None = None  # the part to stop at
     answers: Mapping[str, Any] = field(default_factory=dict)  # by part: a Value, or the index of an option
 
     parts: dict[str, NumberPart | Field] = field(default_factory=dict)
@@ -81,7 +87,7 @@ class Work:
         if self._ask(name):
             places = places if run.places is None else run.places
             run.parts[self._prefix + name] = NumberPart(recorded, places, percent, unit, exact_to)
-            recorded = run.answers.get(self._prefix + name, recorded)
+            recorded = self._answered(name, recorded)
         return self._written(recorded, (places or 0) + 2 * percent)  # type: ignore[no-any-return]
 
     def choose(
@@ -103,7 +109,7 @@ class Work:
         if not self._ask(name):
             return chosen[0]
         run.parts[full] = ChoiceField(part=full, options=tuple(options), right=chosen, select_all=select_all)
-        return run.answers.get(full, chosen[0])  # type: ignore[no-any-return]
+        return self._answered(name, chosen[0])
 
     def word(self, name: str, accepted: Sequence[str], *, mistakes: Mapping[str, Sequence[str]] | None = None) -> None:
         if self._ask(name):
@@ -144,6 +150,11 @@ class Work:
     def _ask(self, name: str) -> bool:
         self._run.part_names.append(self._prefix + name)
         return self._run.asked is None or self._prefix + name in self._run.asked
+
+    def _answered(self, name: str, value: T) -> T:
+        if self._prefix + name == self._run.last:
+            raise Finished
+        return self._run.answers.get(self._prefix + name, value)  # type: ignore[no-any-return]
 
     def _mistaken(self, value: Any, mistakes: Mistakes | None) -> Any:
         if not mistakes:

@@ -30,17 +30,6 @@ class _Solved(NamedTuple):
     run: Run
 
 
-class _UpTo(dict[str, Any]):
-    """Answers for a run that need go no further than the part `last`."""
-
-    last = ""
-
-    def get(self, part: str, default: Any = None) -> Any:
-        if part == self.last:
-            raise ArithmeticError  # `Task.attempt` keeps the parts recorded so far
-        return dict.get(self, part, default)
-
-
 class Reworker:
     """The solver is not loaded until an outcome is asked for."""
 
@@ -118,13 +107,13 @@ class Reworker:
         return _Solved(task, given, run) if is_same else None
 
     def _run(self, last: int, answers: Answers, mistake: str | None) -> Run:
-        (task, given, _), by_part = self._solved, _UpTo()
-        by_part.last = self._fields[last].part
+        task, given, _ = self._solved
+        by_part: dict[str, Any] = {}
         for index, values in answers:
             field = self._fields[index]
             by_part[field.part] = shaped(values, field.shape) if isinstance(field, NumberField) else values[0]
         try:
-            return task.attempt(given, answers=by_part, mistake=mistake)
+            return task.attempt(given, answers=by_part, mistake=mistake, last=self._fields[last].part)
         except Exception:
             return Run()
 

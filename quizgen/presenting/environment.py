@@ -61,7 +61,12 @@ def _environment(overrides: tuple[tuple[str, str], ...]) -> jinja2.Environment:
         auto_reload=False,
         bytecode_cache=None if overrides else _compiled_templates(),
     )
-    env.filters.update({name: getattr(notation, name) for name in notation.__all__}, points=_points, one_line=_one_line)
+    env.filters.update(
+        {name: getattr(notation, name) for name in notation.__all__},
+        points=_points,
+        one_line=_one_line,
+        css_text=_css_text,
+    )
     env.globals.update(_helpers(), zip=zip, LETTERS=LETTERS)
     return env
 
@@ -93,6 +98,11 @@ def _written(value: Any) -> Any:
 
 def _points(points: Fraction) -> str:
     return f"{short_text(points)} point{'' if points == 1 else 's'}"
+
+
+def _css_text(text: str) -> str:
+    """For the inside of a CSS string, with nothing that could end it."""
+    return "".join(c if c.isalnum() else f"\\{ord(c):06x}" for c in text)
 
 
 def _one_line(html: str) -> Markup:

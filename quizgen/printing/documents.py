@@ -53,7 +53,8 @@ class Printer:
     def _opened(self, sheet: Sheet) -> dict[str, object]:
         items = sheet.version.items()
         points = sum((self._record.question(item).points for item in items), ZERO)
-        return {"code": sheet.version.code, "name": sheet.name, "stem": sheet.stem, "drawn": items, "points": points}
+        about = {"code": sheet.version.code, "name": sheet.name, "stem": sheet.stem, "layout": self._layout([sheet])}
+        return about | {"drawn": items, "points": points}
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import ExitStack, redirect_stdout, suppress
 from functools import cache, lru_cache
 from importlib import import_module
@@ -13,6 +13,7 @@ from typing import Any
 from quizgen.core.errors import QuizgenError
 from quizgen.presenting.fonts import FONT_FILES
 
+_JOINED_AT_ONCE = 40
 _GET_PANGO = {
     "darwin": "Install it with 'brew install pango'",
     "win32": "Install MSYS2 and run 'pacman -S mingw-w64-ucrt-x86_64-pango' in it",
@@ -63,10 +64,13 @@ def has_printed() -> bool:
     return _fonts.cache_info().currsize > 0
 
 
-def joined(paths: Iterable[Path | io.BytesIO], *, double_sided: bool = False) -> bytes:
+def joined(paths: Sequence[Path | io.BytesIO], *, double_sided: bool = False) -> bytes:
     """One PDF of them all. With `double_sided`, a blank page keeps each from starting on the back of the last."""
     import pikepdf
 
+    if len(paths) > _JOINED_AT_ONCE:  # an open worksheet takes a megabyte, mostly for tags that joining drops
+        groups = (paths[start : start + _JOINED_AT_ONCE] for start in range(0, len(paths), _JOINED_AT_ONCE))
+        paths = [io.BytesIO(joined(group, double_sided=double_sided)) for group in groups]
     with ExitStack() as sources, pikepdf.new() as whole:
         for path in paths:
             data = path if isinstance(path, io.BytesIO) else io.BytesIO(path.read_bytes())  # holds no file open

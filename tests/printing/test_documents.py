@@ -1,3 +1,4 @@
+import io
 import os
 import re
 import shutil
@@ -8,7 +9,7 @@ import pikepdf
 import pytest
 
 import quizgen
-from quizgen.printing.pdf import to_pdf
+from quizgen.printing.pdf import joined, to_pdf
 from quizgen.registry import Registry
 from tests.support.classroom import write_csv
 from tests.support.commands import contents, pages_of, run, write_quiz
@@ -183,3 +184,27 @@ def test_worksheets_and_solutions_of_every_type_pass_verapdf(tmp_path, weekly):
     command = ["verapdf", "--flavour", "ua1", "--format", "text", "--verbose", *paths]
     report = subprocess.run(command, capture_output=True, text=True, check=False).stdout
     assert report.count("PASS ") == len(paths) == 11, report
+
+
+def test_a_long_bundle_is_joined_in_order(tmp_path):
+    paths = []
+    for width in range(100, 145):
+        with pikepdf.new() as pdf:
+            pdf.add_blank_page(page_size=(width, 100))
+            pdf.save(path := tmp_path / f"{width}.pdf")
+        paths.append(path)
+    with pikepdf.open(io.BytesIO(joined(paths, double_sided=True))) as pdf:
+        assert [int(page.mediabox[2]) for page in pdf.pages] == sorted([*range(100, 145)] * 2)
+
+
+def test_painted_and_laid_out_tables_hold_the_same_text(tmp_path):
+    """With her own CSS nothing is painted, and a heading that the page's font lacks sends one table back."""
+    table = '{ "שלום" = [1, 2, 9], y = [1, 5, 7] }'
+    own = f'type = "sd-split"\ngiven = {{ table = {table}, target = "y", splits = ["שלום < 2"] }}'
+    (tmp_path / "own.css").write_text("h2 { color: black }")
+    texts = []
+    for top in ('title = "T"', 'title = "T"\ncss = "own.css"'):
+        quiz = write_quiz(tmp_path, 'type = "accuracy"', 'type = "convolution"', own, top=top)
+        pages = pages_of(quizgen.preview(quiz, tmp_path / "page.pdf", seed=1))
+        texts.append(sorted("".join(page.partition("Preview with")[0] for page in pages).replace(" ", "")))
+    assert texts[0] == texts[1]
