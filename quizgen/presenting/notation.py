@@ -1,15 +1,18 @@
 """Writes exact numbers as a textbook does, in the quiz's decimal mark. Templates have all of `__all__`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any
+from functools import lru_cache, wraps
+from typing import Any, ParamSpec, TypeVar, get_args
 
 from quizgen.core.exact import Fraction, decimal_text, fits, places_of, rounded
 from quizgen.core.fields import DecimalMark
 
 __all__ = ["eq", "fixed", "num", "paren", "percent", "products_of", "signed", "sub", "sum_of", "vec"]
 
+P = ParamSpec("P")
+T = TypeVar("T")
 _mark: ContextVar[DecimalMark] = ContextVar("decimal mark", default="point")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _PRINTED_IN_FULL = 15  # places; a given is never rounded, since keys come from the numbers as printed
@@ -22,6 +25,12 @@ def using(mark: DecimalMark) -> Iterator[None]:
         yield
     finally:
         _mark.reset(token)
+
+
+def cached(figure: Callable[P, T]) -> Callable[P, T]:
+    """For a figure that many versions share. It is kept once for each decimal mark."""
+    kept = {mark: lru_cache(maxsize=1024)(figure) for mark in get_args(DecimalMark)}
+    return wraps(figure)(lambda *given, **named: kept[_mark.get()](*given, **named))
 
 
 def num(value: Any, places: int | None = None) -> str:

@@ -254,3 +254,15 @@ def test_init_writes_a_homework_that_builds_and_overwrites_nothing(tmp_path, mon
     (tmp_path / "class/homework.toml").write_text("mine")
     run("init", "class")
     assert (tmp_path / "class/homework.toml").read_text() == "mine"
+
+
+def test_a_quizs_decimal_mark_does_not_leak_into_the_next_quiz(build):
+    def prompts(mark):
+        top = f'title = "T"\ndecimal = "{mark}"'
+        return [
+            item.prompt
+            for item in build('type = "keras-network"', top=top, seed=1, out=mark).record.versions[0].items()
+        ]
+
+    (with_comma,), (with_point,) = prompts("comma"), prompts("point")
+    assert (re.search(r"columns of \d(.)", with_comma)[1], re.search(r"columns of \d(.)", with_point)[1]) == (";", ",")

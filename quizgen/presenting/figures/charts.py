@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Container, Sequence
-from functools import cache
 from math import ceil, floor
 
 from markupsafe import Markup
@@ -10,7 +9,7 @@ from markupsafe import Markup
 from quizgen.core.exact import Fraction, Vector
 from quizgen.presenting.figures.canvas import ACCENT, BOLD, DASHED, GUIDE, LINE, MUTED, SOLID, TINT, Canvas, Pen
 from quizgen.presenting.figures.plots import Axes, round_ticks
-from quizgen.presenting.notation import num, vec
+from quizgen.presenting.notation import cached, num, vec
 from quizgen.problems.evaluating._losses import Name, loss_and_mistakes
 from quizgen.problems.networks._steps import ACTIVATIONS
 
@@ -87,7 +86,7 @@ def _curve(axes: Axes, function: Callable[[Fraction], Fraction], ends: tuple[Fra
     axes.canvas.line([axes.at(x, function(x)) for x in xs], BOLD)
 
 
-@cache
+@cached
 def activation_graph(function: str, caption: str) -> Markup:
     """Every function is drawn on the same axes, so that only its shape tells which it is."""
     axes = Axes((-4, 4), (-2, 2), ("z", caption), (170, 122))

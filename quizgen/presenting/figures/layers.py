@@ -1,14 +1,13 @@
 """Diagrams of whole models, a box for each layer."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
 from itertools import pairwise
 
 from markupsafe import Markup
 
 from quizgen.core.exact import Vector
 from quizgen.presenting.figures.canvas import ACCENT, BOX, GUIDE, MUTED, SHADED, Canvas, Pen
-from quizgen.presenting.notation import num
+from quizgen.presenting.notation import cached, num
 from quizgen.problems.cnns._layers import Conv, Dense, Layer, Pool, Shape
 
 __all__ = ["gan_diagram", "layer_stack", "shape_text", "small_network", "softmax_diagram"]
@@ -55,7 +54,7 @@ def layer_stack(source: Sequence[str], layers: Sequence[Layer], shapes: Sequence
     return canvas.svg(f"A model, in order. {'; '.join(spoken)}.")
 
 
-@lru_cache(maxsize=1024)
+@cached
 def small_network(sizes: tuple[int, ...], caption: str, marked: bool = False) -> Markup:
     """Unlabelled dense layers, small enough for four to stand side by side."""
     height, width = 12 * max(5, *sizes) + 6, max(96, 19 * len(sizes) + 1)
@@ -101,7 +100,7 @@ def softmax_diagram(classes: Sequence[str], logits: Vector) -> Markup:
     return canvas.svg(f"Scores go through softmax to become probabilities. {scores}.")
 
 
-@cache
+@cached
 def gan_diagram() -> Markup:
     canvas = Canvas(372, 48)
     for start, end in (((28, 12), (48, 12)), ((108, 12), (128, 12)), ((182, 12), (210, 20)), ((182, 37), (210, 29))):

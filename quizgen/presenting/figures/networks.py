@@ -1,7 +1,6 @@
 """Diagrams of neurons and dense networks."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import pairwise
 
 from markupsafe import Markup
@@ -9,7 +8,7 @@ from markupsafe import Markup
 from quizgen.core.exact import Fraction, Matrix, Vector
 from quizgen.presenting.figures.canvas import ACCENT, BOLD, BOX, LINE, MUTED, SHADED, Canvas, Pen
 from quizgen.presenting.figures.tables import table
-from quizgen.presenting.notation import num, sub
+from quizgen.presenting.notation import cached, num, sub
 
 __all__ = ["labels", "network", "neuron", "weight_table"]
 
@@ -39,7 +38,7 @@ def network(
     return _network(tuple(tuple(map(num, layer)) for layer in layers), tuple(titles), focus)
 
 
-@lru_cache(maxsize=64)
+@cached
 def _network(layers: tuple[tuple[str, ...], ...], titles: tuple[str, ...], focus: tuple[int, int] | None) -> Markup:
     height = _ROW * max(map(len, layers))
     canvas = Canvas(_COLUMN * (len(layers) - 1) + 44, height + 13 * bool(titles))
