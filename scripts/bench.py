@@ -16,7 +16,7 @@ A_THIRD_WRONG = 0.46  # the setting at which a third of the simulated answers di
 def python(*arguments: object, cwd: Path = ROOT) -> tuple[float, float, str]:
     """Seconds, the peak megabytes of the largest process, and the output."""
     start = perf_counter()
-    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONDONTWRITEBYTECODE": ""}  # compiled, as when installed
     command = [sys.executable, *map(str, arguments)]
     with subprocess.Popen(command, cwd=cwd, env=environment, stdout=subprocess.PIPE, text=True) as process:
         output = process.stdout.read()
@@ -32,7 +32,6 @@ class Bench:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.y = median(float(python("-m", "scripts.yardstick")[2]) for _ in range(REPEATS))
-        print(f"Y = {self.y:.2f} s on {os.cpu_count()} cores")
 
     def time(self, command: str, *, repeats: int = 1, target: str = "", label: str = "") -> float:
         """`{}` in the command is the number of the repeat, so that each has a folder of its own."""
@@ -108,8 +107,8 @@ def _commands(quiz: str) -> list[tuple[str, str]]:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(Path(scratch))
-        for section in sys.argv[1:] or ["print", "banks", "grading", "types", "commands"]:
-            print(f"\n{section}")
+    for section in sys.argv[1:] or ["print", "banks", "grading", "types", "commands"]:
+        with tempfile.TemporaryDirectory() as scratch:
+            bench = Bench(Path(scratch))  # a machine's speed drifts, so each section has its own Y
+            print(f"\n{section}: Y = {bench.y:.2f} s on {os.cpu_count()} cores")
             getattr(bench, section)()
