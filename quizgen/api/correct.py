@@ -13,8 +13,8 @@ from quizgen.api.workers import Progress
 from quizgen.core.errors import QuizgenError
 from quizgen.core.exact import Fraction
 from quizgen.files.folder import updating
-from quizgen.grading import rulings as make
-from quizgen.grading.ledger import Kind, Ruling, load_ledger
+from quizgen.grading.decisions import rulings as make
+from quizgen.grading.decisions.ledger import Kind, Ruling, load_ledger
 from quizgen.record import Student, load_record
 
 Points = str | int | float | Fraction

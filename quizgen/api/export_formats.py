@@ -50,8 +50,8 @@ class Format(NamedTuple):
 
 
 def _forms_csv(job: Job) -> Made:
-    from quizgen.exporting.form import form_of
-    from quizgen.exporting.forms_csv import rows_of, table_notices, workbook
+    from quizgen.exporting.google.form import form_of
+    from quizgen.exporting.google.forms_csv import rows_of, table_notices, workbook
 
     form = form_of(job.record)
     encode = workbook if job.suffix == ".xlsx" else csv_bytes
@@ -59,8 +59,8 @@ def _forms_csv(job: Job) -> Made:
 
 
 def _forms_script(job: Job) -> Made:
-    from quizgen.exporting.form import form_of
-    from quizgen.exporting.forms_script import Reveal, forms_script, marking_notice
+    from quizgen.exporting.google.form import form_of
+    from quizgen.exporting.google.forms_script import Reveal, forms_script, marking_notice
 
     options, zone = job.options, job.record.settings.timezone
     opens = _moment(options.opens, "--opens", time(0), zone)
@@ -96,7 +96,7 @@ def _moment(given: str | date | None, option: str, whole_day: time, zone: str) -
 
 def _handout(job: Job) -> Made:
     from quizgen.api.handing_out import feedback_mails, last_change, worksheet_mails
-    from quizgen.exporting import handout
+    from quizgen.exporting.google import handout
 
     root, record, link = job.root, job.record, handout.checked_link(job.options.form_link or "")
     kind: handout.Kind = "feedback" if job.options.send == "feedback" else "worksheets"
@@ -125,12 +125,12 @@ def _handout(job: Job) -> Made:
 
 
 def _lms(target: Literal["moodle", "canvas"], suffix: str, usual_mb: float, job: Job) -> Made:
-    from quizgen.exporting.lms_notices import notices
+    from quizgen.exporting.lms.notices import notices
 
     answers_only, megabytes = job.options.answers_only, job.options.max_mb
     if megabytes is not None and not 0 < megabytes <= 10_000:
         raise QuizgenError(f"--max-mb: {megabytes} is not a size. Give your site's upload limit, such as {usual_mb}.")
-    write = getattr(import_module(f"quizgen.exporting.{target}"), target)
+    write = getattr(import_module(f"quizgen.exporting.lms.{target}"), target)
     parts = write(job.record, answers_only=answers_only, max_bytes=int((megabytes or usual_mb) * 1_000_000))
     said = notices(job.record, target, answers_only=answers_only, files=len(parts))
     return Made(f"{'answers-' * answers_only}{target}{suffix}", parts, said)

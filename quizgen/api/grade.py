@@ -8,9 +8,9 @@ from quizgen.api.regrading import Feedback, GradeResult, Regrading, feedback_kin
 from quizgen.api.workers import Progress
 from quizgen.core.errors import QuizgenError
 from quizgen.files.folder import updating
-from quizgen.grading.ledger import DateOrder
+from quizgen.grading.decisions.ledger import DateOrder
+from quizgen.grading.decisions.review import REVIEW_FILE
 from quizgen.grading.results import Results
-from quizgen.grading.review import REVIEW_FILE
 
 Paths = str | Path | Iterable[str | Path]
 

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from quizgen.api.preview import PREVIEW_STREAM
 from quizgen.core.errors import QuizgenError
 from quizgen.core.fields import ChoiceField, DecimalMark, Field, NumberField, OpenField, WordField
-from quizgen.grading.marking import Marker
-from quizgen.grading.reworking import CannotRework, Reworker
+from quizgen.grading.marks.marking import Marker
+from quizgen.grading.marks.reworking import CannotRework, Reworker
 from quizgen.issuing.checking import Tally
 from quizgen.issuing.items import Issuer, Order
 from quizgen.record import Item, Record

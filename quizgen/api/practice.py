@@ -11,7 +11,7 @@ from quizgen.api.publishing import publish
 from quizgen.api.workers import Progress, in_parallel
 from quizgen.core.errors import QuizgenError, at
 from quizgen.files.folder import updating
-from quizgen.grading.ledger import load_ledger
+from quizgen.grading.decisions.ledger import load_ledger
 from quizgen.issuing.plan import MAX_VERSIONS
 from quizgen.record import RECORD_FILE, Record, Student, load_record
 from quizgen.registry import Registry

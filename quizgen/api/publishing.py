@@ -5,11 +5,11 @@ from io import BytesIO
 
 from quizgen.api.workers import Progress, in_parallel
 from quizgen.core.schema import to_json
-from quizgen.exporting.forms_csv import form_rows
+from quizgen.exporting.google.forms_csv import form_rows
 from quizgen.exporting.instructor_tables import key_rows, response_template_rows, student_rows
 from quizgen.files.csv_out import csv_bytes
 from quizgen.files.folder import Folder
-from quizgen.grading.ledger import Ledger, load_ledger
+from quizgen.grading.decisions.ledger import Ledger, load_ledger
 from quizgen.printing.documents import Document, Printer, Suffix
 from quizgen.printing.missing_fonts import missing_fonts
 from quizgen.printing.pdf import joined, load_engine
@@ -44,7 +44,7 @@ def publish(folder: Folder, record: Record, suffix: Suffix | None, progress: Pro
 def publish_key_tables(folder: Folder, record: Record, ledger: Ledger) -> None:
     """The tables that hold keys, with those that `correct` replaced."""
     if ledger.in_force("key"):
-        from quizgen.grading.ruled_keys import with_ruled_keys  # slow to import
+        from quizgen.grading.decisions.ruled_keys import with_ruled_keys  # slow to import
 
         record = with_ruled_keys(record, ledger)
     folder.write("instructor/key.csv", csv_bytes(key_rows(record, sheets_of(record))))

@@ -13,14 +13,14 @@ from quizgen.api.workers import Progress, in_parallel
 from quizgen.core.errors import QuizgenError
 from quizgen.files.csv_out import csv_bytes
 from quizgen.files.folder import Folder
-from quizgen.grading.changes import floor_ruling, record_changes, with_floors
-from quizgen.grading.ledger import LEDGER_FILE, RECEIVED, Change, Ruling, load_ledger
+from quizgen.grading.decisions.changes import floor_ruling, record_changes, with_floors
+from quizgen.grading.decisions.ledger import LEDGER_FILE, RECEIVED, Change, Ruling, load_ledger
+from quizgen.grading.decisions.review import REVIEW_FILE, read_review, review_rows
+from quizgen.grading.decisions.rulings import describe
 from quizgen.grading.papers import Fate, Graded, Grader
-from quizgen.grading.receiving import Inbox, require_this_quiz
+from quizgen.grading.responses.receiving import Inbox, require_this_quiz
+from quizgen.grading.responses.submissions import Submission
 from quizgen.grading.results import Results
-from quizgen.grading.review import REVIEW_FILE, read_review, review_rows
-from quizgen.grading.rulings import describe
-from quizgen.grading.submissions import Submission
 from quizgen.grading.summary import changed_scores, summary
 from quizgen.record import load_record
 from quizgen.registry import Registry

@@ -10,7 +10,7 @@ from quizgen.api.workers import Progress
 from quizgen.core.errors import QuizgenError
 from quizgen.files.csv_out import csv_bytes
 from quizgen.files.folder import updating
-from quizgen.grading.review import REVIEW_FILE
+from quizgen.grading.decisions.review import REVIEW_FILE
 from quizgen.reporting.term import Summary, summary_of, week_of
 
 

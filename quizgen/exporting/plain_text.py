@@ -5,7 +5,7 @@ from html import unescape
 from html.parser import HTMLParser
 from typing import NamedTuple, TypeAlias
 
-from quizgen.exporting.formula_text import formula_text, scripted
+from quizgen.exporting.google.formula_text import formula_text, scripted
 
 
 class Cell(NamedTuple):

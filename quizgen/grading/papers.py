@@ -11,12 +11,12 @@ from msgspec.structs import replace
 from quizgen.core.errors import QuizgenError, at
 from quizgen.core.exact import ZERO, Fraction, short_text
 from quizgen.grading.attempts import Attempt, Choice, Outcome, choose
-from quizgen.grading.identity import Identifier, Match
-from quizgen.grading.ledger import Ledger, Ruling
+from quizgen.grading.decisions.ledger import Ledger, Ruling
+from quizgen.grading.responses.submissions import Submission
+from quizgen.grading.responses.timestamps import Clock
 from quizgen.grading.results import Answer, Paper, Status
 from quizgen.grading.scoring import Query, Scored, Scorer, Script, ruled_verdict
-from quizgen.grading.submissions import Submission
-from quizgen.grading.timestamps import Clock
+from quizgen.grading.students.identity import Identifier, Match
 from quizgen.record import Record, Student
 from quizgen.registry import Registry
 

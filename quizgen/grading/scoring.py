@@ -12,11 +12,11 @@ from quizgen.core.exact import ONE, ZERO, Fraction
 from quizgen.core.fields import ChoiceField, Field, OpenField
 from quizgen.core.schema import from_json
 from quizgen.files.tables import is_cut
-from quizgen.grading.ledger import Asked, Ledger, Ruling
-from quizgen.grading.marking import Marker, is_same_answer
+from quizgen.grading.decisions.ledger import Asked, Ledger, Ruling
+from quizgen.grading.decisions.ruled_keys import KeyRulings
+from quizgen.grading.marks.marking import Marker, is_same_answer
+from quizgen.grading.responses.submissions import issues_of
 from quizgen.grading.results import Answer, Mark, Verdict
-from quizgen.grading.ruled_keys import KeyRulings
-from quizgen.grading.submissions import issues_of
 from quizgen.record import Item, Record
 from quizgen.registry import Registry
 

@@ -8,9 +8,9 @@ from urllib.parse import unquote
 
 from markupsafe import Markup, escape
 
-from quizgen.core.blanks import BLANK
+from quizgen.core.authoring.blanks import BLANK
+from quizgen.core.authoring.prose import Filling, Prose, parser, text_of
 from quizgen.core.errors import QuizgenError
-from quizgen.core.prose import Filling, Prose, parser, text_of
 from quizgen.presenting.assets import MAX_TOTAL_BYTES, asset_name, data_uri
 from quizgen.presenting.latex import as_latex, formula_image, require_backslashes
 

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from quizgen.core.exact import Vector, from_digits
 from quizgen.core.fields import NumberField
-from quizgen.grading.answering import spelled
+from quizgen.grading.marks.answering import spelled
 from quizgen.grading.reading import Reading
 from quizgen.grading.results import Answer, Paper
 from quizgen.reporting.issued import Answered, Issued

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from quizgen.core.rng import digest
-from quizgen.grading.identity import Identifier
-from quizgen.grading.ledger import Ruling
+from quizgen.grading.decisions.ledger import Ruling
 from quizgen.grading.results import Results
+from quizgen.grading.students.identity import Identifier
 from quizgen.issuing.plan import order_versions
 from quizgen.presenting.environment import render
 from quizgen.record import Item, Question, Record, Source, Student, Version

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from quizgen.grading.decisions.ruled_keys import KeyRulings
 from quizgen.grading.results import Results
-from quizgen.grading.ruled_keys import KeyRulings
 from quizgen.record import Item
 from quizgen.registry import Registry
 from quizgen.reporting.issued import Answered, Issued, by_question

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from quizgen.core.expressions import Scope
-from quizgen.core.functions import Undefined, term_of
+from quizgen.core.authoring.expressions import Scope
+from quizgen.core.authoring.functions import Undefined, term_of
 
 VALUES = {"x": [1, 2, 6], "n": 4, "pet": "cat", "lambda": 3, "pair": ["hen", 2]}
 

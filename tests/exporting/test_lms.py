@@ -12,8 +12,8 @@ import quizgen
 from quizgen import QuizgenError
 from quizgen.core.exact import Fraction, decimal_text, from_digits, rounded
 from quizgen.core.fields import ChoiceField, NumberField, OpenField
-from quizgen.exporting.canvas import canvas as to_canvas
-from quizgen.exporting.moodle import moodle as to_moodle
+from quizgen.exporting.lms.canvas import canvas as to_canvas
+from quizgen.exporting.lms.moodle import moodle as to_moodle
 from quizgen.record import Version
 from tests.support import canvas, moodle
 from tests.support.lms import TARGETS, boxes_by_field, built, every_type, exported, groups, key_of, marked

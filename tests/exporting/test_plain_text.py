@@ -5,9 +5,9 @@ import pytest
 from PIL import Image
 
 from quizgen import QuizgenError
+from quizgen.exporting.google.table_picture import table_svg
 from quizgen.exporting.images import picture_of, svg_to_png
 from quizgen.exporting.plain_text import Figure, blocks, plain_text
-from quizgen.exporting.table_picture import table_svg
 from quizgen.presenting.figures.tables import grid
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{0}" viewBox="0 0 10 10">{1}</svg>'

@@ -9,7 +9,7 @@ from quizgen.api.check import types_that_draw
 from quizgen.api.inspecting import mistake_text
 from quizgen.core.fields import NumberField, OpenField
 from quizgen.core.problem import DIFFICULTIES
-from quizgen.grading.marking import Marker
+from quizgen.grading.marks.marking import Marker
 from quizgen.issuing.items import Issuer, Order
 from quizgen.issuing.quiz_file import load_quiz_or_type
 from quizgen.record import load_record

@@ -2,7 +2,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from quizgen.grading.timestamps import NO_STAMP, read_stamp, read_stamps
+from quizgen.grading.responses.timestamps import NO_STAMP, read_stamp, read_stamps
 
 
 @pytest.mark.parametrize(

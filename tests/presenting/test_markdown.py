@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from quizgen import QuizgenError
-from quizgen.core.prose import plain_text
+from quizgen.core.authoring.prose import plain_text
 from quizgen.presenting.markdown import collect_images, image_asset, markdown, markdown_inline
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="9" height="9">{}</svg>'

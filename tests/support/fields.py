@@ -2,7 +2,7 @@
 
 from quizgen.core.exact import HALF, from_digits
 from quizgen.core.fields import ChoiceField, NumberField, WordField
-from quizgen.grading.answering import judge
+from quizgen.grading.marks.answering import judge
 from quizgen.record import Settings
 
 

@@ -4,8 +4,8 @@ import re
 
 import quizgen
 from quizgen.core.fields import ChoiceField, NumberField
-from quizgen.exporting.canvas import canvas as to_canvas
-from quizgen.exporting.moodle import moodle as to_moodle
+from quizgen.exporting.lms.canvas import canvas as to_canvas
+from quizgen.exporting.lms.moodle import moodle as to_moodle
 from quizgen.record.boxes import box_count, letters_of
 from quizgen.registry import Registry
 from tests.support import canvas, moodle

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from markupsafe import Markup
 
-from quizgen.core.prose import Filling
+from quizgen.core.authoring.prose import Filling
 from quizgen.presenting.markdown import markdown, markdown_inline
 
 __all__ = ["markdown", "markdown_inline", "markdown_options"]

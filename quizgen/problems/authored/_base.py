@@ -7,13 +7,13 @@ from typing import Annotated, Any, ClassVar, TypeVar
 
 from msgspec import Meta
 
-from quizgen.core.blanks import blanks_in
+from quizgen.core.authoring.blanks import blanks_in
+from quizgen.core.authoring.expressions import Scope
+from quizgen.core.authoring.functions import Undefined, term_of
+from quizgen.core.authoring.prose import Filling, plain_text
 from quizgen.core.errors import QuizgenError
-from quizgen.core.expressions import Scope
 from quizgen.core.fields import DecimalMark
-from quizgen.core.functions import Undefined, term_of
 from quizgen.core.problem import BaseOptions, Problem
-from quizgen.core.prose import Filling, plain_text
 from quizgen.core.rng import Rng, digest
 from quizgen.core.schema import Model, to_json
 from quizgen.core.work import Rejected, Work

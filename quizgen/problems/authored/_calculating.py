@@ -7,12 +7,12 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from quizgen.core.blanks import EXACT_PLACES, blanks_in, ends, places_to_show
+from quizgen.core.authoring.blanks import EXACT_PLACES, blanks_in, ends, places_to_show
+from quizgen.core.authoring.expressions import Scope
+from quizgen.core.authoring.functions import Term, Undefined, number
+from quizgen.core.authoring.prose import Filling
 from quizgen.core.errors import QuizgenError
 from quizgen.core.exact import Fraction, Value, flat, rounded
-from quizgen.core.expressions import Scope
-from quizgen.core.functions import Term, Undefined, number
-from quizgen.core.prose import Filling
 from quizgen.core.work import Work
 from quizgen.problems.authored import _base
 from quizgen.problems.authored._base import Authored, Given, Mistakes, blaming

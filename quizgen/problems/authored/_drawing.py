@@ -7,11 +7,11 @@ from unicodedata import normalize
 
 from msgspec import Meta, field
 
-from quizgen.core.blanks import ends
+from quizgen.core.authoring.blanks import ends
+from quizgen.core.authoring.expressions import Scope, parse
+from quizgen.core.authoring.functions import MAX_ENTRIES, Term, Undefined, number, term_of
 from quizgen.core.errors import QuizgenError
 from quizgen.core.exact import Fraction, places_of
-from quizgen.core.expressions import Scope, parse
-from quizgen.core.functions import MAX_ENTRIES, Term, Undefined, number, term_of
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model, convert
 

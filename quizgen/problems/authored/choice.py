@@ -6,10 +6,10 @@ from typing import Annotated, Any
 from msgspec import Meta
 from msgspec.structs import replace
 
+from quizgen.core.authoring.expressions import Scope
+from quizgen.core.authoring.prose import Filling, plain_text
 from quizgen.core.errors import QuizgenError
-from quizgen.core.expressions import Scope
 from quizgen.core.fields import LETTERS
-from quizgen.core.prose import Filling, plain_text
 from quizgen.core.rng import Rng
 from quizgen.core.work import Work
 from quizgen.problems.authored._base import Authored, Given, blaming

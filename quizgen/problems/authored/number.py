@@ -1,5 +1,5 @@
+from quizgen.core.authoring.functions import Term, number
 from quizgen.core.exact import Value
-from quizgen.core.functions import Term, number
 from quizgen.problems.authored._calculating import Calculation
 
 

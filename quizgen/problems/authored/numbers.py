@@ -1,5 +1,5 @@
+from quizgen.core.authoring.functions import Term, entries, number
 from quizgen.core.exact import Value
-from quizgen.core.functions import Term, entries, number
 from quizgen.core.schema import Grid
 from quizgen.problems.authored._calculating import Calculation
 

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from quizgen.core.expressions import Scope
-from quizgen.core.prose import Filling, plain_text
+from quizgen.core.authoring.expressions import Scope
+from quizgen.core.authoring.prose import Filling, plain_text
 from quizgen.core.work import Work
 from quizgen.problems.authored import _base
 from quizgen.problems.authored._base import Authored, Given, Text

@@ -1,6 +1,6 @@
+from quizgen.core.authoring.expressions import Scope
+from quizgen.core.authoring.prose import Filling, filled
 from quizgen.core.errors import QuizgenError
-from quizgen.core.expressions import Scope
-from quizgen.core.prose import Filling, filled
 from quizgen.core.work import Work
 from quizgen.problems.authored._base import Authored, Given
 from quizgen.problems.authored._options import TextAnswer

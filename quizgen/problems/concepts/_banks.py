@@ -8,10 +8,10 @@ from typing import Annotated, Any, NamedTuple
 from msgspec import Meta
 from msgspec.structs import replace
 
+from quizgen.core.authoring.prose import plain_text
 from quizgen.core.errors import QuizgenError, at, suggest
 from quizgen.core.fields import LETTERS, DecimalMark
 from quizgen.core.problem import Difficulty
-from quizgen.core.prose import plain_text
 from quizgen.core.schema import Model, convert
 from quizgen.files.inside import read_toml
 from quizgen.files.packaged import BANKS

@@ -4,10 +4,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from quizgen.core.authoring.prose import plain_text
 from quizgen.core.errors import QuizgenError, at
 from quizgen.core.fields import LETTERS, DecimalMark
 from quizgen.core.problem import DIFFICULTIES, BaseOptions, Problem
-from quizgen.core.prose import plain_text
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model, plain
 from quizgen.core.work import Work

@@ -1,0 +1,1 @@
+"""An author's text and expressions: parsed, never run."""

@@ -1,0 +1,171 @@
+"""Works out an author's expression, such as `n / b * e`. Python parses it; only what is listed here is ever done."""
+
+import ast
+import re
+import warnings
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+from keyword import iskeyword
+from typing import Any
+
+from quizgen.core.authoring.functions import (
+    FUNCTIONS,
+    OPERATORS,
+    Term,
+    Undefined,
+    bounded,
+    compared,
+    entries,
+    is_equal,
+    size_of,
+    term_of,
+    whole,
+)
+from quizgen.core.errors import suggest
+
+MAX_LENGTH = 500
+MAX_DEPTH = 50
+MAX_STEPS = 5000  # for all the expressions of one draw
+
+_OWN_WORDS = ("and", "or", "not", "if", "else", "in")
+_SIGNS = {"^": "**", "×": "*", "·": "*", "÷": "/", "−": "-", "≤": "<=", "≥": ">=", "≠": "!=", "\n": " ", "\r": " "}
+_PIECE = re.compile(r"""'[^']*'|"[^"]*"|\w+|.""", re.DOTALL)
+_KEYWORD = "_keyword_"  # goes before a name that Python reserves: lambda is a usual name in ML
+_COMPARISONS: dict[str, Callable[[Term, Term], bool]] = {
+    "Eq": is_equal,
+    "NotEq": lambda a, b: not is_equal(a, b),
+    "Lt": lambda a, b: compared(a, b) < 0,
+    "LtE": lambda a, b: compared(a, b) <= 0,
+    "Gt": lambda a, b: compared(a, b) > 0,
+    "GtE": lambda a, b: compared(a, b) >= 0,
+    "In": lambda a, b: a in entries(b),
+    "NotIn": lambda a, b: a not in entries(b),
+}
+_ALLOWED = {"BinOp", "UnaryOp", "BoolOp", "And", "Or", "Compare", "IfExp", "List", "Tuple", "Subscript", "Load"}
+_HOW = "Use numbers, drawn names, + - * / ^, brackets and functions such as sqrt(x)"
+
+
+@dataclass(frozen=True)
+class Expression:
+    text: str
+    tree: ast.expr
+    names: frozenset[str]
+
+    def require_names(self, known: Collection[str]) -> None:
+        for name in sorted(self.names.difference(known)):
+            remedy = suggest(name, known) if known else "Give it values in 'draw'."
+            raise ValueError(f"{_quoted(self.text)} uses the unknown name '{name}'. {remedy}")
+
+
+@lru_cache(maxsize=4096)
+def parse(text: str) -> Expression:
+    """Raises ValueError, naming the expression, for anything that is not plain arithmetic."""
+    try:
+        if len(text) > MAX_LENGTH:
+            raise ValueError(f"it is longer than {MAX_LENGTH} characters. Name its parts in 'draw'")
+        if re.search(r"\b[\d.]+%(?![\w(])", text):  # 20% - 5 would be read as a remainder
+            raise ValueError("it has a percent sign. Write 20% as 0.2")
+        source = "".join(map(_as_python, _PIECE.findall(text))).strip()
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(source, mode="eval").body
+        if isinstance(tree, ast.Tuple):
+            raise ValueError("it has a comma. Write numbers as 1234.5, and lists as [1, 2]")
+        return Expression(text, tree, frozenset(_checked(tree, source, 0)))
+    except (SyntaxError, RecursionError, MemoryError):
+        raise ValueError(f"{_quoted(text)} is not an expression. {_HOW}") from None
+    except ValueError as error:
+        raise ValueError(f"{_quoted(text)}: {error}") from None
+
+
+class Scope:
+    """Named values, and a count of the work done with them."""
+
+    def __init__(self, values: Mapping[str, Term] | None = None) -> None:
+        self.values = dict(values or {})
+        self.steps = 0
+
+    def evaluate(self, source: Any) -> Term:
+        """Text is an expression, a number is itself, and a list is a list of either."""
+        if isinstance(source, list | tuple):
+            return bounded(tuple([self.evaluate(entry) for entry in source]))
+        if not isinstance(source, str):
+            return term_of(source)
+        expression = parse(source)
+        expression.require_names(self.values)
+        try:
+            return self._value(expression.tree)
+        except ArithmeticError as error:
+            cause = "it divides by zero" if isinstance(error, ZeroDivisionError) else "a number is too large"
+            raise Undefined(f"{_quoted(source)}: {cause}") from None
+        except ValueError as error:
+            raise type(error)(f"{_quoted(source)}: {error}") from None
+
+    def _value(self, node: ast.expr) -> Term:
+        value = self._worked_out(node)
+        self.steps += size_of(value)
+        if self.steps > MAX_STEPS:
+            raise ValueError(f"the question takes more than {MAX_STEPS} steps to work out. Use shorter lists")
+        return value
+
+    def _worked_out(self, node: Any) -> Term:
+        match node:
+            case ast.Constant():
+                return node.value  # type: ignore[return-value]
+            case ast.Name(name):
+                return self.values[name]
+            case ast.BinOp(left, sign, right):
+                return OPERATORS[type(sign).__name__](self._value(left), self._value(right))
+            case ast.UnaryOp(sign, operand):
+                return OPERATORS[type(sign).__name__](self._value(operand))
+            case ast.BoolOp(joint, operands):
+                return bounded((all if isinstance(joint, ast.And) else any)(map(self._value, operands)))
+            case ast.Compare(first, signs, rest):
+                values = [self._value(each) for each in (first, *rest)]
+                tests = zip(signs, values, values[1:], strict=False)
+                return bounded(all(_COMPARISONS[type(sign).__name__](a, b) for sign, a, b in tests))
+            case ast.IfExp(test, then, otherwise):
+                return self._value(then if self._value(test) else otherwise)
+            case ast.Subscript(listed, index):
+                items = entries(self._value(listed))
+                return items[whole(self._value(index), -len(items), len(items) - 1)]
+            case ast.Call(ast.Name(name), arguments):
+                try:
+                    return FUNCTIONS[name](*map(self._value, arguments))
+                except TypeError:
+                    raise ValueError(f"{name}() does not take {len(arguments)} value(s)") from None
+        return bounded(tuple(map(self._value, node.elts)))
+
+
+def _as_python(piece: str) -> str:
+    if piece == "#":  # Python would drop the rest in silence
+        raise SyntaxError
+    return _KEYWORD + piece if iskeyword(piece) and piece not in _OWN_WORDS else _SIGNS.get(piece, piece)
+
+
+def _checked(node: Any, source: str, depth: int) -> set[str]:
+    """The names that a tree uses. Its numbers are made exact on the way, from their digits."""
+    if depth > MAX_DEPTH:
+        raise ValueError(f"it is nested more than {MAX_DEPTH} deep. Name its parts in 'draw'")
+    kind, children = type(node).__name__, list(ast.iter_child_nodes(node))
+    if isinstance(node, ast.Name):
+        node.id = node.id.removeprefix(_KEYWORD)
+        return {node.id}
+    if isinstance(node, ast.Constant) and isinstance(node.value, int | float | str):
+        try:
+            is_float = isinstance(node.value, float)
+            node.value = term_of(Decimal(ast.get_source_segment(source, node) or "") if is_float else node.value)  # type: ignore[assignment]
+        except ArithmeticError:
+            raise ValueError("a number is too large") from None
+    elif isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+        if node.func.id not in FUNCTIONS:
+            raise ValueError(f"there is no function '{node.func.id}'. {suggest(node.func.id, FUNCTIONS)}")
+        children = children[1:]
+    elif not (kind in _ALLOWED or kind in OPERATORS or kind in _COMPARISONS):
+        raise SyntaxError
+    return set().union(*[_checked(child, source, depth + 1) for child in children])
+
+
+def _quoted(text: str) -> str:
+    return repr(text.strip() if len(text) <= 80 else text[:77] + "...")

@@ -1,0 +1,1 @@
+"""Google Forms, and handing out through Drive and mail."""

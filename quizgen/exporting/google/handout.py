@@ -1,0 +1,113 @@
+"""Who gets which file by email: as a mail-merge table, and as an Apps Script that sends them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+from pathlib import Path
+from typing import Literal, NamedTuple, TypeAlias
+from urllib.parse import quote
+
+from quizgen.core.errors import QuizgenError
+from quizgen.exporting.google.apps_script import script
+from quizgen.exporting.google.form import digest, form_file_name, has_shared_version, one_line, say
+from quizgen.record import Record, Student
+
+Kind: TypeAlias = Literal["worksheets", "feedback"]
+NO_LINK = "none"
+
+_EDITOR_LINK = re.compile(r"/forms/(?:u/\d+/)?d/(?!e/)[-\w]+(?![-\w]|/viewform)")
+_SAME_FOR_ALL = re.compile(r"[?&]entry\.\d+=(?!MYNAME\b|MYCODE\b)")
+
+
+class Mail(NamedTuple):
+    student: Student
+    file: Path | None
+    skipped: str = ""  # why the student gets none
+
+    @property
+    def name(self) -> str:
+        return one_line(self.student.name or self.student.label)
+
+
+def mail_to(student: Student, file: Path | None, why_no_file: str) -> Mail:
+    if student.withdrawn:
+        return Mail(student, None, "withdrawn")
+    if file is None:
+        return Mail(student, None, why_no_file)
+    return Mail(student, file, "" if student.email else "no email address is known")
+
+
+def checked_link(link: str) -> str:
+    link = link.strip()
+    if link not in ("", NO_LINK) and not re.fullmatch(r"https://\S+", link):
+        raise QuizgenError(f"--form-link: {link[:60]!r} is not a web address. Copy the form's, or give '{NO_LINK}'.")
+    if _SAME_FOR_ALL.search(link):
+        raise QuizgenError(
+            "--form-link: that link fills in the same answer for every student. "
+            "Make it with MYNAME in the Name box, MYCODE in the Code box and nothing else."
+        )
+    return link
+
+
+def is_editor_link(link: str) -> bool:
+    return bool(_EDITOR_LINK.search(link))
+
+
+def merge_rows(record: Record, kind: Kind, mails: Sequence[Mail], link: str) -> Iterator[Sequence[str]]:
+    """Only the script can turn the editor's link into one for students, so the table then has none."""
+    link = "" if link == NO_LINK or is_editor_link(link) else link
+    yield "email", "name", "code", "file", "link", "subject", "message"
+    for mail in mails:
+        if mail.file and not mail.skipped:
+            student, words = mail.student, _words(record, kind, mail.student)
+            own_link = _link_for(student, link)
+            yield (
+                student.email,
+                student.name,
+                student.code,
+                mail.file.name,
+                own_link,
+                words["subject"],
+                words["message"],
+            )
+
+
+def handout_script(record: Record, kind: Kind, mails: Sequence[Mail], link: str, folder: str, exported: int) -> bytes:
+    """`exported` grows whenever the files change, so that an older script can tell that it was replaced."""
+    quiz = digest(record.seed, record.first_title)[:6]  # a reissue keeps it
+    content = {
+        "logName": f"quizgen sent {kind} {quiz}.json",
+        "exported": exported,
+        "folder": folder,
+        "formName": form_file_name(record) if kind == "worksheets" else "",
+        "formLink": link,
+        "needsCode": not has_shared_version(record),
+        "beforeLink": say(record, "before_link"),
+        "updated": say(record, "updated"),
+        "replaces": say(record, "replaces"),
+        "mails": [_entry(record, kind, mail) for mail in mails],
+    }
+    return script("handout.js", HANDOUT={"id": digest(content), **content})
+
+
+def _entry(record: Record, kind: Kind, mail: Mail) -> dict[str, object]:
+    student = mail.student
+    entry: dict[str, object] = {"student": digest(student.key), "name": mail.name}
+    if mail.skipped or not mail.file:
+        return entry | {"skipped": mail.skipped}
+    data = mail.file.read_bytes()
+    entry |= {"to": student.email, "fullName": student.name, "code": student.code, **_words(record, kind, student)}
+    return entry | {"file": mail.file.name, "size": len(data), "sha256": sha256(data).hexdigest()}
+
+
+def _words(record: Record, kind: Kind, student: Student) -> dict[str, str]:
+    return {
+        "subject": say(record, "subject", kind, record.settings, student.name or student.id),
+        "greeting": say(record, "greeting", student.name),
+        "message": say(record, "message", kind, record.settings, student.code),
+    }
+
+
+def _link_for(student: Student, link: str) -> str:
+    values = {"MYNAME": student.name, "MYCODE": student.code}
+    return re.sub(r"=(MYNAME|MYCODE)\b", lambda match: "=" + quote(values[match[1]], safe=""), link)

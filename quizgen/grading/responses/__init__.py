@@ -1,0 +1,1 @@
+"""Turns response files into submissions."""

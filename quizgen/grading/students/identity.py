@@ -1,0 +1,225 @@
+"""Decides whose a row is and which version it answers, or says what is in doubt."""
+
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+from quizgen.core.codes import ALPHABET, tidy_code
+from quizgen.core.errors import QuizgenError
+from quizgen.files.people import emails_in, tidy
+from quizgen.grading.decisions.ledger import Ruling
+from quizgen.grading.responses.submissions import Claim, Submission, fields_of, issues_of
+from quizgen.grading.students.directory import GUEST, Directory, Guests
+from quizgen.grading.students.likeness import distance, is_same_name, name_words, nearness
+from quizgen.record import Record, Student
+
+_CODE_SHAPE = re.compile(r"[A-Z]\d[A-Z]\w{3}")
+
+
+class Match(NamedTuple):
+    student: Student | None = None  # with a doubt, the likeliest one
+    code: str = ""
+    doubt: str = ""  # why the row cannot count yet
+    suspects: tuple[str, ...] = ()  # students whose score waits on it
+    guess: str = ""  # what did not match exactly
+    is_weak: bool = False  # good enough alone, but not against a row that is surely the student's
+
+
+class Identifier:
+    def __init__(self, record: Record) -> None:
+        issues = issues_of(record)
+        self.directory = Directory(record.students)
+        self.guests = Guests()
+        self.issue_of = {version.code: number for number, issue in enumerate(issues) for version in issue.versions}
+        self._fields = [set(fields_of(issue)) for issue in issues]
+        self._sole = [issue.versions[0].code if len(issue.versions) == 1 else "" for issue in issues]
+        self._own = [{student.key: student.code for student in issue.students} for issue in issues]
+        self._holders: dict[str, set[str]] = {}
+        self._personal: dict[str, set[str]] = {}  # codes that were made for one student
+        for issue in issues:
+            for student in issue.students:
+                self._holders.setdefault(student.code, set()).add(student.key)
+                if not issue.dealt:
+                    self._personal[student.code] = {student.key}
+
+    def student(self, key: str) -> Student | None:
+        """A ruling about a guest follows that person onto a roster that came later."""
+        found = self.directory.students.get(key) or self.guests.students.get(key)
+        if found or not key.startswith(GUEST) or not self.directory.students:
+            return found
+        anchor, _, name = key.removeprefix(GUEST).partition("|")
+        emails = tuple(emails_in(anchor))
+        match = self._person(Claim(name, emails, () if emails or anchor.startswith("#") else (anchor,)), "")
+        return None if match.doubt else match.student
+
+    def named(self, text: str) -> Student:
+        """The one student whom the instructor means by an email, an ID, a name or a code."""
+        text, code = tidy(text), tidy_code(text)
+        everyone = self._everyone
+        keys = everyone.by_email(text.lower()) or everyone.by_name(text) or everyone.by_id(text)
+        keys = keys or self._holders.get(code) or {s.key for s in self.guests.students.values() if s.code == code}
+        near = keys or (everyone.near_email(text.lower()) if "@" in text else everyone.near_name(text))
+        keys = keys or {key for key in near if set(name_words(text)) <= set(everyone.words(key))}  # part of a name
+        if len(keys) == 1:
+            return everyone.students[min(keys)]
+        listed = "; ".join(f"{s.name} ({s.label}, {s.code})" for k in sorted(near)[:4] for s in [everyone.students[k]])
+        if keys:
+            raise QuizgenError(f"{text!r} could be {listed}. Give a name, email, ID or code that only one of them has.")
+        remedy = f"Did you mean {listed}?" if near else "Give an email, ID, name or code as in results/scores.csv."
+        raise QuizgenError(f"there is no student {text!r}. {remedy}")
+
+    @cached_property
+    def _everyone(self) -> Directory:
+        """For use once all the rows are matched."""
+        guests = self.guests.students.values()
+        return Directory([*self.directory.students.values(), *guests]) if guests else self.directory
+
+    def known_code(self, typed: str) -> str:
+        """The code in a cell, also among other words."""
+        tried = (tidy_code(text) for text in (typed, *re.split(r"[\s:,;]+", typed)))
+        return next((code for code in tried if code in self.issue_of), "")
+
+    def is_foreign(self, typed: str) -> bool:
+        """Whether it looks like a code, but like none of this quiz's."""
+        return bool(_CODE_SHAPE.fullmatch(tidy_code(typed))) and not (self.known_code(typed) or self._near(typed))
+
+    def match(self, row: Submission, ruling: Ruling | None, optional: set[str]) -> Match:
+        claim = row.claim
+        typed_code = self.known_code(claim.code) or self.known_code(claim.name)
+        if typed_code and tidy_code(claim.name) == typed_code:
+            claim = Claim("", claim.emails, claim.ids, typed_code)
+        match = self._person(claim, typed_code) if self.directory.students else Match()
+        if ruling:
+            student = self.student(ruling.student) if ruling.student else match.student
+            is_open = not student and match.suspects
+            match = match if is_open else Match(student)
+        if match.doubt:
+            return match
+        code, doubt = self._version(row, match.student, (ruling and ruling.code) or typed_code, is_ruled=bool(ruling))
+        doubt = doubt or self._damage(row, code, optional, is_ruled=bool(ruling))
+        if not doubt and not match.student and not (claim.name or claim.emails or claim.ids or claim.code):
+            doubt = "It does not say who sent it."
+        if doubt:
+            return Match(match.student, code, doubt, (match.student.key,) if match.student else ())
+        guess = match.guess or (f"code {claim.code!r} taken as {code}" if claim.code and not typed_code else "")
+        return Match(match.student or self.guests.admit(claim, code), code, guess=guess, is_weak=match.is_weak)
+
+    def own_code(self, student: Student, issue: int) -> str:
+        return self._own[issue].get(student.key, "") or self._sole[issue]
+
+    def _person(self, claim: Claim, code: str) -> Match:
+        book = self.directory
+        said = [(email, book.by_email(email)) for email in claim.emails] + [(i, book.by_id(i)) for i in claim.ids]
+        said += [(claim.name, book.by_name(claim.name))] if claim.name else []
+        exact = sorted((keys for _, keys in said if keys), key=len)
+        unknown = [text for text, keys in said if not keys]
+        holder = self._personal.get(code, set())
+        if exact:
+            keys = exact[0].intersection(*exact[1:])
+            if not keys:
+                return self._doubt("Its name, email and ID belong to different students", set().union(*exact), holder)
+            keys = self._narrowed(keys, claim, code)
+            if claim.name in unknown and (other := self._other_named(claim.name, keys)):
+                return self._doubt("Its name and its email or ID point to different students", keys | other, holder)
+        else:
+            keys = self._nearly(claim, holder, code)
+        if len(keys) != 1:
+            return self._doubt(
+                "It could be from several students" if keys else "No such student is on the roster", keys
+            )
+        student = book.students[min(keys)]
+        # What the roster does not list for this student cannot disagree with it.
+        listed = (
+            *(claim.emails if student.emails else ()),
+            *(claim.ids if student.id else ()),
+            student.name and claim.name,
+        )
+        unknown = [text for text in unknown if text in listed]
+        is_named = claim.name in unknown and is_same_name(name_words(claim.name), book.words(student.key))
+        agreeing = len(exact) + (holder == keys) + is_named
+        guess = f"{', '.join(unknown)} taken as {student.name or student.label}" if unknown else ""
+        return Match(student, guess=guess, is_weak=bool(unknown) and agreeing < 2)
+
+    def _narrowed(self, keys: set[str], claim: Claim, code: str) -> set[str]:
+        """Among siblings or namesakes, those whom the name and the code fit best."""
+        if len(keys) > 1 and claim.name and len(keys) <= 50:
+            words = name_words(claim.name)
+            fits = {
+                k: (is_same_name(words, real), nearness(words, real))
+                for k in keys
+                for real in [self.directory.words(k)]
+            }
+            keys = {key for key, fit in fits.items() if fit == max(fits.values())}
+        if len(keys) > 1 and claim.code:
+            holders = [self._holders.get(near, set()) for near in ([code] if code else self._near(claim.code))]
+            keys = set().union(*(keys & held for held in holders)) or keys
+        return keys
+
+    def _other_named(self, name: str, keys: set[str]) -> set[str]:
+        """Those whom an inexact name fits, where it does not fit the owner of the address."""
+        if len(keys) != 1 or is_same_name(name_words(name), self.directory.words(min(keys))):
+            return set()
+        return self.directory.near_name(name)
+
+    def _nearly(self, claim: Claim, holder: set[str], code: str) -> set[str]:
+        """Nothing but perhaps the code matched exactly."""
+        book, words = self.directory, name_words(claim.name)
+        if holder and words and is_same_name(words, book.words(min(holder))):
+            return holder
+        near = [keys for keys in (book.near_name(claim.name), *map(book.near_email, claim.emails)) if keys]
+        if near:
+            agreed = near[0].intersection(*near[1:])
+            return self._narrowed(agreed, claim, code) if agreed else set().union(*near)
+        if not holder and (words or claim.emails):  # a mistyped code counts only with a name that is close too
+            holder = set().union(*(self._personal.get(other, ()) for other in self._near(claim.code)))
+            return {key for key in holder if nearness(words, book.words(key)) > 1}
+        if holder and words and (real := book.words(min(holder))):
+            # A shared family name is not enough: it may be a sibling with a borrowed worksheet.
+            is_nickname = words[0][0] == real[0][0] and real[-1] in words[1:]
+            return holder if is_nickname or nearness(words, real[:1]) else set()
+        return holder
+
+    def _doubt(self, cause: str, keys: set[str], holder: set[str] | None = None) -> Match:
+        students = [self.directory.students[key] for key in sorted(keys)[:5]]
+        listed = ": " + " or ".join(student.name or student.label for student in students) if students else ""
+        likeliest = next((student for student in students if {student.key} == holder), None)
+        return Match(likeliest, doubt=f"{cause}{listed}.", suspects=tuple(student.key for student in students))
+
+    def _version(self, row: Submission, student: Student | None, code: str, *, is_ruled: bool) -> tuple[str, str]:
+        """The code to grade against, and any doubt about it."""
+        if row.versions:
+            codes = [self.known_code(typed) for typed in row.versions.values() if typed.strip()]
+            if not all(codes):
+                return "", "It has questions from a version that was not issued here."
+            if codes and not code:
+                return codes[0], ""
+        if code:
+            holders = self._holders.get(code)
+            if student and holders and student.key not in holders and not is_ruled and code not in self._sole:
+                return code, f"{code} is another student's code."
+            return code, ""
+        issue, typed = row.origin.file.issue, row.claim.code
+        own = [c for n in range(issue + 1) if (c := self.own_code(student, n) if student else self._sole[n])]
+        near = [c for c in own if typed and distance(tidy_code(typed), c) <= 2] if own else self._near(typed)
+        if len(near) == 1:
+            return near[0], ""
+        if _CODE_SHAPE.fullmatch(tidy_code(typed)) and not is_ruled:
+            return "", f"{typed} is not {'a code of this quiz' if self.is_foreign(typed) else 'the code expected'}."
+        if (student and len(own) == 1 and self.issue_of[own[0]] == issue) or (own and not issue):
+            return own[0], ""
+        return "", f"It has no known code, and {'the quiz was reissued' if issue else 'there are several versions'}."
+
+    def _near(self, typed: str) -> list[str]:
+        """The codes that are one keystroke away."""
+        code = tidy_code(typed)
+        cuts = [(code[:cut], code[cut:]) for cut in range(len(code) + 1)] if 5 <= len(code) <= 7 else []
+        tried = {head + c + tail[skip:] for head, tail in cuts for c in ("", *ALPHABET) for skip in (0, 1)}
+        tried.update(head + tail[1:2] + tail[:1] + tail[2:] for head, tail in cuts)
+        return sorted(self.issue_of.keys() & tried)
+
+    def _damage(self, row: Submission, code: str, optional: set[str], *, is_ruled: bool) -> str:
+        if missing := self._fields[self.issue_of[code]].difference(row.origin.position, optional):
+            return f"Its file has no column for {min(missing)}, which version {code} asks."
+        if row.is_ragged and not is_ruled:
+            return "It has more cells than the header, so its answers may be in the wrong columns."
+        return ""
