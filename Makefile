@@ -20,7 +20,7 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/lint-imports
 
 check: $(VENV)/.installed
-	$(RUN) -m quizgen check --draws 5000
+	$(RUN) -m quizgen check --draws 5000 --seed 946180
 
 bench: $(VENV)/.installed
 	@$(RUN) -m scripts.bench $(ONLY)

@@ -45,7 +45,7 @@ def test_commands_run(page, course):
         program, *arguments = shlex.split(line, comments=True)
         if "--map" in arguments:
             Path("responses.csv").write_text("Who are you?,What is the accuracy,Q3a,Q3b,Mine,Q4\nAda Example,1,2,3,4,5")
-        result = run(*arguments)
+        result = run(*arguments, *["--seed", 1] * (arguments[0] == "check"))
         assert (program, result.exit_code) == ("quizgen", 0), f"{line}\n{result.output}"
 
 
