@@ -26,22 +26,32 @@ def python(*arguments: object, cwd: Path = ROOT) -> tuple[float, float, str]:
     return perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), output
 
 
+def yardstick() -> float:
+    return float(python("-m", "scripts.yardstick")[2])
+
+
 class Bench:
     """It imports nothing large, since a child's peak memory starts from its parent's."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.y = median(float(python("-m", "scripts.yardstick")[2]) for _ in range(REPEATS))
+        self.y = yardstick()
 
-    def time(self, command: str, *, repeats: int = 1, target: str = "", label: str = "") -> float:
-        """`{}` in the command is the number of the repeat, so that each has a folder of its own."""
-        runs = [python("-m", "quizgen", *command.format(n).split(), cwd=self.folder) for n in range(repeats)]
-        seconds = median(run[0] for run in runs)
-        self.report(label or command.replace("{}", ""), seconds, f"{max(run[1] for run in runs):5.0f} MB  {target}")
-        return seconds
+    def time(self, command: str, *, repeats: int = 1, target: str = "", label: str = "") -> tuple[float, float]:
+        """Median seconds and yardsticks. `{}` is the number of the repeat, so that each has a folder of its own."""
+        runs = []
+        for repeat in range(repeats):
+            seconds, megabytes, _ = python("-m", "quizgen", *command.format(repeat).split(), cwd=self.folder)
+            before = self.y
+            if seconds > before / 2:  # a shared machine's speed drifts, so Y is taken on both sides of a long run
+                self.y = yardstick()
+            runs.append((seconds, 2 * seconds / (before + self.y), megabytes))
+        seconds, ys, megabytes = map(median, zip(*runs, strict=True))
+        self.report(label or command.replace("{}", ""), seconds, ys, f"{megabytes:5.0f} MB  {target}")
+        return seconds, ys
 
-    def report(self, label: str, seconds: float, note: str = "") -> None:
-        print(f"  {label:<66}{seconds:7.2f} s {seconds / self.y:6.2f} Y {note}".rstrip(), flush=True)
+    def report(self, label: str, seconds: float, ys: float, note: str = "") -> None:
+        print(f"  {label:<66}{seconds:7.2f} s {ys:6.2f} Y {note}".rstrip(), flush=True)
 
     def call(self, code: str) -> str:
         return python("-c", f"from tests.support.simulate import *\n{code}", cwd=self.folder)[2]
@@ -49,7 +59,7 @@ class Bench:
     def print(self) -> None:
         small = self.time("build weekly --versions 30 -o p{}", repeats=REPEATS, target="target 1 Y")
         large = self.time("build weekly --versions 300 -o p300")
-        print(f"  300 versions take {large / small:.1f} times as long as 30 (target 11)")
+        print(f"  300 versions take {large[1] / small[1]:.1f} times as long as 30 (target 11)")
         self.time("build weekly --versions 31 -o p{}", repeats=REPEATS, label="one more version, added to the 30")
         self.time("--help", repeats=5, target="target 0.25 s")
         self.time("list", repeats=5, target="target 0.25 s")
@@ -57,18 +67,23 @@ class Bench:
     def banks(self) -> None:
         built = self.time("build weekly --versions 1000 --no-pdf -o b{}", repeats=REPEATS)
         exported = self.time("export b{} --to moodle", repeats=REPEATS)
-        self.report("both: a Moodle bank of 8,000 questions", built + exported, " " * 10 + "target 4 Y, aiming for 2 Y")
+        self.report(
+            "both: a Moodle bank of 8,000 questions",
+            *map(sum, zip(built, exported, strict=True)),
+            " " * 10 + "target 4 Y, aiming for 2 Y",
+        )
         for form in ("canvas", "json", "forms-csv", "forms-script", "slides"):
             self.time(f"export b0 --to {form}")
 
     def grading(self) -> None:
-        seconds = []
+        times = []
         for size in (10_000, 100_000):
             python("-m", "quizgen", "build", "weekly", "--versions", 30, "--no-pdf", "-o", f"g{size}", cwd=self.folder)
             self.call(f"simulate('g{size}', '{size}.csv', students={size}, wrong={A_THIRD_WRONG})")
+            self.y = yardstick()
             target = "target 2 Y" if size == 10_000 else "target 1000 MB"
-            seconds.append(self.time(f"grade g{size} {size}.csv --no-feedback", target=target))
-        print(f"  100,000 responses take {seconds[1] / seconds[0]:.1f} times as long as 10,000 (target 12)")
+            times.append(self.time(f"grade g{size} {size}.csv --no-feedback", target=target))
+        print(f"  100,000 responses take {times[1][1] / times[0][1]:.1f} times as long as 10,000 (target 12)")
 
     def commands(self) -> None:
         """Every command on a small and a large class and quiz, through the command line and the API."""
@@ -83,7 +98,12 @@ class Bench:
                 call = call.replace("OUT", f"'api{size}'")
                 timed = f"import time, quizgen; t = time.perf_counter(); quizgen.{call}; print(time.perf_counter() - t)"
                 through_api = float(python("-c", timed, cwd=self.folder)[2])
-                self.report(command, through_cli[0], f"{through_cli[1]:5.0f} MB  API {through_api:.2f} s")
+                self.report(
+                    command,
+                    through_cli[0],
+                    through_cli[0] / self.y,
+                    f"{through_cli[1]:5.0f} MB  API {through_api:.2f} s",
+                )
 
     def types(self) -> None:
         print(python("-m", "scripts.bench_types")[2], end="")
@@ -109,6 +129,6 @@ def _commands(quiz: str) -> list[tuple[str, str]]:
 if __name__ == "__main__":
     for section in sys.argv[1:] or ["print", "banks", "grading", "types", "commands"]:
         with tempfile.TemporaryDirectory() as scratch:
-            bench = Bench(Path(scratch))  # a machine's speed drifts, so each section has its own Y
+            bench = Bench(Path(scratch))
             print(f"\n{section}: Y = {bench.y:.2f} s on {os.cpu_count()} cores")
             getattr(bench, section)()
