@@ -35,7 +35,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def read_text(path: Path) -> str:
     try:
-        return read_bytes(path, MAX_TEXT_BYTES).decode("utf-8-sig").replace("\r\n", "\n")
+        return re.sub(r"\r\n?", "\n", read_bytes(path, MAX_TEXT_BYTES).decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise QuizgenError("the file is not UTF-8 text. Save it again with the encoding set to UTF-8.") from None
 
@@ -59,6 +59,8 @@ def _remedy(error: str, text: str) -> str:
         return "That is set twice. Remove one, or start a new question with a line that reads [[question]]."
     if re.search("[“”„‘’]", line):
         return 'That line has curly quotes. Type "straight" ones around text, and turn off smart quotes in your editor.'
+    if "\u00a0" in line:
+        return "That line has a no-break space, as text copied from a web page does. Type its spaces again."
     if re.search(r"=\s*[^\W\d]", line) and not re.search("[\"']", line):
         return 'Put text in "quotes", and write true and false in small letters.'
     return "Check the quotes and brackets there."

@@ -22,6 +22,7 @@ def _in_her_folder(tmp_path, monkeypatch):
     ("top", "question", "remedy"),
     [
         ("title = “Test”", ACCURACY, "curly quotes"),
+        ('course = "ML"\rtitle =\u00a0"Test"', ACCURACY, "no-break space"),
         ('title = "Test”', ACCURACY, "curly quotes"),
         ("{\\rtf1\\ansi", ACCURACY, "plain text"),
         ('title = "T"', "type = accuracy", 'Put text in "quotes"'),
