@@ -31,5 +31,6 @@ FONT_FILES = {
     Face(SERIF): _file("font_source_serif_pro", "files/SourceSerifPro-Regular.ttf"),
     Face(SERIF, "bold"): _file("font_source_serif_pro", "files/SourceSerifPro-Semibold.ttf"),
     Face(SERIF, style="italic"): _file("font_source_serif_pro", "files/SourceSerifPro-It.ttf"),
+    Face("IBM Plex Mono"): _file("fontpkg_ibm_plex_mono", "files/IBMPlexMono-Regular.ttf"),
     Face("DejaVu Sans"): _file("ziafont", "fonts/DejaVuSans.ttf"),  # symbols and scripts that the others lack
 }
