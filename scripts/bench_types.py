@@ -4,7 +4,7 @@ from pathlib import Path
 from statistics import median
 from time import process_time
 
-import quizgen
+from quizgen.api.check import types_that_draw
 from quizgen.issuing.items import Issuer, Order
 from quizgen.issuing.quiz_file import read_quiz
 from quizgen.printing.pages import Page
@@ -29,7 +29,7 @@ def costs(name: str, registry: Registry) -> tuple[float, float]:
 
 if __name__ == "__main__":
     registry = Registry()
-    table = {name: costs(name, registry) for name in registry.names() if quizgen.describe(name)["parts"]}
+    table = {name: costs(name, registry) for name in types_that_draw(registry)}
     medians = [median(column) for column in zip(*table.values(), strict=True)]
     print(f"  {'ms a question':<30}{'draw':>7}{'print':>7}")
     for name, row in [*table.items(), ("median", medians)]:

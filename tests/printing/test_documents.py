@@ -9,6 +9,7 @@ import pikepdf
 import pytest
 
 import quizgen
+from quizgen.api.check import types_that_draw
 from quizgen.printing.pdf import joined, to_pdf
 from quizgen.registry import Registry
 from tests.support.classroom import write_csv
@@ -164,8 +165,7 @@ def test_preview_shows_question_and_solution_and_issues_nothing(tmp_path, monkey
 
 
 def every_type():
-    registry = Registry()
-    return [name for name in registry.names() if quizgen.describe(name)["parts"]]
+    return types_that_draw(Registry())
 
 
 def test_the_formulas_of_every_type_fit_one_page(tmp_path):
