@@ -7,6 +7,8 @@ from functools import lru_cache
 
 from quizgen.files.tables import Cells
 
+Words = tuple[str, ...]
+
 _EMAIL = re.compile(r"(?<![\w.%+'-])[\w.%+'-]+@[\w-]+(?:\.[\w-]+)*")
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "'": None, "’": None})
 _ASKING = r"(?:please )?(?:what is |whats |enter |type |write |select |choose )?(?:your |the )?"
@@ -40,6 +42,16 @@ def folded(text: str) -> str:
         text = re.sub("[\u0300-\u036f\u200b-\u200f\u2060\ufeff\xad]", "", unicodedata.normalize("NFKD", text))
     kept = (c if c.isalnum() or unicodedata.category(c)[0] == "M" else " " for c in text.translate(_UNACCENTED))
     return " ".join("".join(kept).split())
+
+
+def name_words(name: str) -> Words:
+    return tuple(folded(name).split()[:12])
+
+
+def name_key(name: str) -> str:
+    """The same in any order, case or accents. One with digits is a label such as 1-11, whose order and signs matter."""
+    words = () if any(map(str.isdigit, name)) else name_words(name)
+    return " ".join(sorted(words)) or name.casefold()
 
 
 def tidy(text: str) -> str:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from rapidfuzz.distance import OSA
 
 from quizgen.core.rng import digest
+from quizgen.files.people import name_key
 from quizgen.record import Student
 
 Signs = Callable[[Student], Iterable[Hashable]]
@@ -39,17 +40,13 @@ def enrol(known: Sequence[Student], roster: Sequence[Student]) -> tuple[list[Stu
 
 
 def _keys_for(student: Student) -> Iterator[str]:
-    identity = (student.id,) if student.id else (_folded(student.name), *sorted(student.emails))
+    identity = (student.id,) if student.id else (name_key(student.name), *sorted(student.emails))
     return (f"{digest(*identity, attempt) % 16**12:012x}" for attempt in count())
 
 
 def _described(student: Student) -> str:
     first, *rest = student.known_as
     return f"{first} ({', '.join(rest)})" if rest else first
-
-
-def _folded(name: str) -> str:
-    return " ".join(sorted(re.findall(r"\w+", name.casefold())))
 
 
 def _match(known: Sequence[Student], roster: Sequence[Student]) -> dict[int, int]:
@@ -75,10 +72,10 @@ def _match(known: Sequence[Student], roster: Sequence[Student]) -> dict[int, int
         return {(row, index) for row, s in new.items() for sign in signs(s) for index in holders.get(sign, ())[:2]}
 
     accept(sharing(lambda s: [(s.name, s.emails, s.id)]))
-    accept(sharing(lambda s: [(_folded(s.name), email) for email in s.emails]))
-    accept(sharing(lambda s: [s.id and (_folded(s.name), s.id)]))
+    accept(sharing(lambda s: [(name_key(s.name), email) for email in s.emails]))
+    accept(sharing(lambda s: [s.id and (name_key(s.name), s.id)]))
     # An ID that is only a row number passes to someone else when a row is deleted, so a name or email outranks it.
-    accept({pair for pair in sharing(lambda s: [_folded(s.name)]) if not _are_two(new[pair[0]], old[pair[1]])})
+    accept({pair for pair in sharing(lambda s: [name_key(s.name)]) if not _are_two(new[pair[0]], old[pair[1]])})
     accept({pair for pair in sharing(lambda s: s.emails) if not _are_two(new[pair[0]], old[pair[1]])})
     accept(sharing(lambda s: [s.id]))
     if max(len(old), len(new)) <= _MOST_TYPOS:
@@ -88,7 +85,7 @@ def _match(known: Sequence[Student], roster: Sequence[Student]) -> dict[int, int
 
 def _are_two(one: Student, other: Student) -> bool:
     """Namesakes and siblings: the IDs differ, and so does something else."""
-    differ = _folded(one.name) != _folded(other.name) or not set(one.emails) & set(other.emails)
+    differ = name_key(one.name) != name_key(other.name) or not set(one.emails) & set(other.emails)
     return bool(one.id and other.id and one.id != other.id and differ)
 
 

@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from quizgen.files.people import name_key, name_words
 from quizgen.grading.students.directory import GUEST
-from quizgen.grading.students.likeness import distance, id_key, is_same_email, is_same_name, name_key, name_words
+from quizgen.grading.students.likeness import distance, id_key, is_same_email, is_same_name
 from quizgen.record import Student
 
 _MOST_COMPARED = 50  # more who share an address or a name than this are told apart by exact spelling only

@@ -94,6 +94,8 @@ def test_a_student_keeps_their_version_through_a_correction(build, header, befor
     ("header", "before", "after"),
     [
         (("name",), ("Student 2",), ("Student 3",)),
+        (("name",), ("1-12",), ("12-1",)),
+        (("name",), ("मीना",), ("मोनू",)),
         (("name", "email"), ("Ann Lee", "ann@example.edu"), ("Ian Lee", "ian@example.edu")),
         (("name", "email", "id"), ("Ann Lee", "lees@example.edu", "1"), ("Bo Lee", "lees@example.edu", "2")),
     ],

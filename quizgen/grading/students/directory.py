@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
-from quizgen.files.people import emails_in
+from quizgen.files.people import Words, emails_in, name_key, name_words
 from quizgen.grading.responses.submissions import Claim
-from quizgen.grading.students.likeness import Words, id_key, is_same_email, is_same_name, name_key, name_words, slips
+from quizgen.grading.students.likeness import id_key, is_same_email, is_same_name, slips
 from quizgen.record import Student
 
 GUEST = "guest:"

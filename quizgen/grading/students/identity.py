@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from quizgen.core.codes import ALPHABET, tidy_code
 from quizgen.core.errors import QuizgenError
-from quizgen.files.people import emails_in, tidy
+from quizgen.files.people import emails_in, name_words, tidy
 from quizgen.grading.decisions.ledger import Ruling
 from quizgen.grading.responses.submissions import Claim, Submission, fields_of, issues_of
 from quizgen.grading.students.directory import GUEST, Directory, Guests
-from quizgen.grading.students.likeness import distance, is_same_name, name_words, nearness
+from quizgen.grading.students.likeness import distance, is_same_name, nearness
 from quizgen.record import Record, Student
 
 _CODE_SHAPE = re.compile(r"[A-Z]\d[A-Z]\w{3}")

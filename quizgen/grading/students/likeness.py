@@ -6,19 +6,7 @@ from string import ascii_lowercase
 
 from rapidfuzz.distance import OSA
 
-from quizgen.files.people import folded
-
-Words = tuple[str, ...]
-
-
-def name_words(name: str) -> Words:
-    return tuple(folded(name).split()[:12])
-
-
-def name_key(name: str) -> str:
-    """The same in any order, case or accents. One with digits is a label such as 1-11, whose order and signs matter."""
-    words = () if any(map(str.isdigit, name)) else name_words(name)
-    return " ".join(sorted(words)) or name.casefold()
+from quizgen.files.people import Words, folded
 
 
 def id_key(id_: str) -> str:
