@@ -6,7 +6,7 @@ from typing import Any
 from markupsafe import Markup
 
 from quizgen.presenting.environment import render
-from quizgen.printing.pdf import to_pdf
+from quizgen.printing.pdf import Painted, to_pdf
 from quizgen.record import Record
 
 
@@ -27,7 +27,14 @@ class Page:
         return render(record, self.template, css=css, **self.context).encode()
 
     def pdf(self, record: Record) -> bytes:
-        is_restyled = bool(record.css) or any(name.endswith(".css") for name in record.templates)
         is_large = (self.layout or record.settings.layout) == "large"
         html = render(record, self.template, css="", **self.context)
-        return to_pdf(html, self.css(record), paint=not is_restyled, widest=25 if is_large else 44)
+        paint, widest = _painted(record, html), 25 if is_large else 44
+        return to_pdf(html, self.css(record), paint=paint, widest=widest, language=record.settings.language)
+
+
+def _painted(record: Record, html: str) -> Painted:
+    """What the instructor may have restyled is left to WeasyPrint, which knows all of CSS."""
+    if record.css or "<style" in html or any(name.endswith(".css") for name in record.templates):
+        return "nothing"
+    return "figures" if any(name.startswith("documents/") for name in record.templates) else "sections"

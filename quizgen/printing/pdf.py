@@ -5,13 +5,19 @@ import sys
 from collections.abc import Sequence
 from contextlib import ExitStack, redirect_stdout, suppress
 from functools import cache, lru_cache
+from html import escape
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from quizgen.core.errors import QuizgenError
 from quizgen.presenting.fonts import FONT_FILES
+
+if TYPE_CHECKING:
+    from quizgen.printing.artwork.specimens import Specimens
+
+Painted: TypeAlias = Literal["nothing", "figures", "sections"]
 
 _JOINED_AT_ONCE = 40
 _GET_PANGO = {
@@ -42,20 +48,22 @@ def preload() -> None:
         import_module(module)
 
 
-def to_pdf(html: str, css: str, *, paint: bool = True, widest: float = 44) -> bytes:
+def to_pdf(html: str, css: str, *, paint: Painted = "figures", widest: float = 44, language: str = "en") -> bytes:
     """A tagged PDF. Nothing in `html` or `css` can read a file or reach the network.
 
-    With `paint`, quizgen's own figures and tables skip WeasyPrint's layout, and so take no style from `css`.
-    None is wider than `widest` ems.
+    `paint` says what skips WeasyPrint's layout. Painted figures and tables take no style from `css`, and none is wider
+    than `widest` ems. Painted sections follow as much of `css` as quizgen's own stylesheet uses.
     """
-    engine = load_engine()
     from quizgen.printing.artwork.painter import Painter
 
     painter = Painter(widest)
-    document = engine.HTML(string=painter.reserve(html) if paint else html, url_fetcher=_fetcher("data"))
-    pdf: bytes = document.write_pdf(
-        stylesheets=[_stylesheet(css)], font_config=_fonts(), pdf_variant="pdf/ua-1", finisher=painter.finish
-    )
+    # Where a closing space alone overflows the line, WeasyPrint breaks it after the first word.
+    html = "</p>".join(part.rstrip(" \n") for part in html.split("</p>"))
+    if paint != "nothing":
+        html = painter.reserve_figures(html)
+    if paint == "sections":
+        html = painter.reserve_sections(html, _specimens(css, language))
+    pdf: bytes = _laid_out(html, css).write_pdf(pdf_variant="pdf/ua-1", finisher=painter.finish)
     return pdf
 
 
@@ -81,6 +89,18 @@ def joined(paths: Sequence[Path | io.BytesIO], *, double_sided: bool = False) ->
                 whole.add_blank_page(page_size=(width, height))
         whole.save(buffer := io.BytesIO(), deterministic_id=True)
     return buffer.getvalue()
+
+
+def _laid_out(html: str, css: str) -> Any:
+    document = load_engine().HTML(string=html, url_fetcher=_fetcher("data"))
+    return document.render(stylesheets=[_stylesheet(css)], font_config=_fonts())
+
+
+@lru_cache(maxsize=8)
+def _specimens(css: str, language: str) -> "Specimens":
+    from quizgen.printing.artwork.specimens import Specimens
+
+    return Specimens(lambda body: _laid_out(f'<html lang="{escape(language)}">{body}', css))
 
 
 @cache

@@ -1,92 +1,63 @@
-"""Sets a figure's labels in the page's sans-serif font, and embeds the glyphs used."""
+"""Turns a word or a label into glyphs of one of quizgen's fonts, with HarfBuzz."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import Any
+from unicodedata import category
 
-import pydyf
 import uharfbuzz
 
-from quizgen.core.rng import digest
-from quizgen.presenting.fonts import FONT_FILES, SANS, Face
+from quizgen.presenting.fonts import FONT_FILES, Face
+from quizgen.printing.artwork.drawing import Unpaintable
 
-_UNITS = 1000  # to the em, in PDF's metrics and in this font
+UNITS = 1000  # to the em, in PDF's metrics
+_NEEDS_LAYOUT = {"Cc", "Cf", "Zl", "Zp", "Mn", "Mc", "Me"}  # controls, direction marks and combining marks
 
 
-class Label(NamedTuple):
-    glyphs: str  # as a PDF string
+@dataclass(frozen=True, slots=True, eq=False)
+class Label:
+    face: Face
+    glyphs: dict[int, str]  # the text that each stands for
+    operands: str  # of TJ: glyphs and the kerning between them
     width: float  # in ems
 
 
 @cache
-def _font(bold: bool) -> Any:
-    path = FONT_FILES[Face(SANS, "bold" if bold else "normal")]
-    return uharfbuzz.Font(uharfbuzz.Face(path.read_bytes()))
+def font_of(face: Face) -> Any:
+    font = uharfbuzz.Font(uharfbuzz.Face(FONT_FILES[face].read_bytes()))
+    font.scale = (UNITS, UNITS)
+    return font
 
 
-@lru_cache(maxsize=4096)
-def label(text: str, bold: bool) -> Label | None:
-    """None if the font lacks a character, or one is a combining mark and needs real shaping."""
-    font = _font(bold)
-    glyphs = [font.get_nominal_glyph(ord(character)) for character in text]
-    widths = [glyph and font.get_glyph_h_advance(glyph) for glyph in glyphs]
-    if not all(widths):
-        return None
-    return Label(f"<{''.join(f'{glyph:04x}' for glyph in glyphs)}>", sum(widths) / _UNITS)
+@cache
+def resource_name(face: Face) -> str:
+    return FONT_FILES[face].stem
 
 
-def resource_name(bold: bool) -> str:
-    return "ArtworkBold" if bold else "Artwork"
+@lru_cache(maxsize=20_000)
+def shaped(text: str, face: Face, language: str = "en") -> Label:
+    if face not in FONT_FILES or any(category(character) in _NEEDS_LAYOUT for character in text):
+        raise Unpaintable
+    font, buffer = font_of(face), uharfbuzz.Buffer()
+    buffer.add_codepoints(list(map(ord, text)))
+    buffer.language = language
+    buffer.guess_segment_properties()
+    uharfbuzz.shape(font, buffer)
+    found, positions = buffer.glyph_infos, buffer.glyph_positions or []
+    ends = [*(glyph.cluster for glyph in found[1:]), len(text)]
+    glyphs, operands = {}, ""
+    for glyph, position, end in zip(found, positions, ends, strict=False):
+        if not glyph.codepoint or end <= glyph.cluster or position.x_offset or position.y_offset:
+            raise Unpaintable  # the font lacks the character, or builds it from parts
+        characters = text[glyph.cluster : end]
+        glyphs[glyph.codepoint] = " " if characters.isspace() else characters  # spaces share a glyph
+        kerning = font.get_glyph_h_advance(glyph.codepoint) - position.x_advance
+        operands += f"<{glyph.codepoint:04x}>{kerning or ''}"
+    return Label(face, glyphs, operands, sum(position.x_advance for position in positions) / UNITS)
 
 
-def embed(pdf: pydyf.PDF, characters: set[str], bold: bool) -> bytes:
-    """Add a font with these characters to the PDF, and return a reference to it."""
-
-    def added(item: Any) -> bytes:
-        pdf.add_object(item)
-        return bytes(item.reference)
-
-    font = _font(bold)
-    glyphs = {font.get_nominal_glyph(ord(character)): character for character in sorted(characters, reverse=True)}
-    tag = "".join(chr(ord("A") + byte % 26) for byte in digest(sorted(glyphs)).to_bytes(32)[:6])
-    name = f"/{tag}+{resource_name(bold)}-{SANS.replace(' ', '')}"
-    program, extents = _subset(font.face, glyphs), font.get_font_extents("ltr")
-    descriptor = {
-        "Type": "/FontDescriptor", "FontName": name, "Flags": 4, "ItalicAngle": 0, "StemV": 80, "CapHeight": 660,
-        "Ascent": extents.ascender, "Descent": extents.descender,
-        "FontBBox": pydyf.Array([0, extents.descender, _UNITS, extents.ascender]),
-        "FontFile2": added(pydyf.Stream([program], {"Length1": len(program)}, compress=True)),
-    }  # fmt: skip
-    widths = " ".join(f"{glyph} [{font.get_glyph_h_advance(glyph)}]" for glyph in sorted(glyphs))
-    descendant = {
-        "Type": "/Font", "Subtype": "/CIDFontType2", "BaseFont": name, "CIDToGIDMap": "/Identity", "W": f"[{widths}]",
-        "CIDSystemInfo": "<</Registry (Adobe) /Ordering (Identity) /Supplement 0>>",
-        "FontDescriptor": added(pydyf.Dictionary(descriptor)),
-    }  # fmt: skip
-    composite = {
-        "Type": "/Font", "Subtype": "/Type0", "BaseFont": name, "Encoding": "/Identity-H",
-        "DescendantFonts": pydyf.Array([added(pydyf.Dictionary(descendant))]),
-        "ToUnicode": added(pydyf.Stream([_to_unicode(glyphs)], compress=True)),
-    }  # fmt: skip
-    return added(pydyf.Dictionary(composite))
-
-
-def _subset(face: Any, glyphs: dict[int, str]) -> bytes:
-    wanted = uharfbuzz.SubsetInput()
-    wanted.glyph_set.update(glyphs)
-    wanted.flags = uharfbuzz.SubsetFlags.RETAIN_GIDS | uharfbuzz.SubsetFlags.NO_HINTING
-    wanted.drop_table_tag_set.update(int.from_bytes(tag) for tag in (b"GSUB", b"GPOS", b"GDEF", b"BASE"))
-    return bytes(uharfbuzz.subset(face, wanted).blob.data)
-
-
-def _to_unicode(glyphs: dict[int, str]) -> str:
-    """The map that lets the labels be searched, copied and read aloud."""
-    pairs = "".join(
-        f"1 beginbfchar <{glyph:04x}> <{c.encode('utf-16-be').hex()}> endbfchar\n" for glyph, c in glyphs.items()
-    )
-    return (
-        "/CIDInit /ProcSet findresource begin 12 dict begin begincmap\n"
-        "/CIDSystemInfo <</Registry (Adobe) /Ordering (UCS) /Supplement 0>> def\n"
-        "/CMapName /Adobe-Identity-UCS def /CMapType 2 def\n"
-        f"1 begincodespacerange <0000> <ffff> endcodespacerange\n{pairs}"
-        "endcmap CMapName currentdict /CMap defineresource pop end end"
-    )
+def show(labels: Iterable[Label], face: Face, size: float, colour: str, at: tuple[float, float]) -> str:
+    """The operators that paint the labels one after another, from a point on their baseline."""
+    operands = "".join([label.operands for label in labels]).replace("><", "")
+    return f"{colour} rg BT /{resource_name(face)} {size:g} Tf 1 0 0 -1 {at[0]:.2f} {at[1]:.2f} Tm [{operands}] TJ ET"
