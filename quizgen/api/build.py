@@ -19,7 +19,7 @@ from quizgen.printing.pdf import preload
 from quizgen.record import RECORD_FILE, Record, load_record
 from quizgen.registry import Registry
 
-_VERSIONS_WORTH_A_WORKER = 8
+_VERSIONS_WORTH_A_WORKER = 16
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,9 @@
 """The `quizgen` command. Each subcommand is the `command` of the module with its name, and only calls the API."""
 
+import atexit
 import errno
 import gc
+import os
 from importlib import import_module
 from typing import Any
 
@@ -49,3 +51,5 @@ def main() -> None:
     Start with 'quizgen init'. 'quizgen COMMAND --help' explains a command.
     """
     gc.set_threshold(100_000)  # a command is short, and most of what it makes stays
+    atexit.register(gc.freeze)  # else the interpreter spends a tenth of a second collecting on its way out
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a thread for each core, which nothing uses

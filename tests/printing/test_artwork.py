@@ -20,7 +20,7 @@ from tests.support.commands import pages_of, write_quiz
 from tests.support.problems import DIFFICULTIES
 
 VISIBLE = 0.15  # a difference in colour; that of an underline is 0.17
-A_PAGE_EACH = "section { break-before: page }"
+A_PAGE_EACH = ".question, .worked { break-before: page }"
 WEASYPRINT_TEXT = "/Span"  # the tag that it gives every piece of text, and quizgen gives none
 
 
@@ -105,7 +105,7 @@ def test_that_comparison_notices_a_rule_that_painting_ignores(css, rule):
 @pytest.mark.parametrize(
     "block",
     [
-        "<p>plain <strong>strong</strong>, <em>slanted</em>, <code>x = 1</code>, x<sup>2 + k</sup> and w<sub>ij</sub></p>",
+        "<p>a <strong>strong</strong>, <em>slanted</em>, <code>x = 1</code>, x<sup>2 + k</sup> and w<sub>ij</sub></p>",
         "<p>\n  spaces   <b> around </b>  tags <br>\n  and a break\n</p>",
         "<p>&lt;b&gt; &amp;amp; &quot;quoted&quot; &#39;(\\)&#39; office fluff</p>",
         "<p>Ελληνικά, русский, Tiếng Việt, İstanbul</p>",
@@ -177,7 +177,7 @@ def test_a_painted_question_is_tagged_in_reading_order_and_its_figure_has_its_pl
     (path,) = built.folder.glob("students/*")
     with pikepdf.open(path) as pdf:
         section = next(element for element in elements(pdf.Root.StructTreeRoot) if element.get("/S") == "/Sect")
-        inside = list(elements(section))[2:]
+        inside = list(elements(section))[1:]
         assert [element.S for element in inside] == ["/H2", "/P", "/Figure", "/P", "/P", "/P"]
         box = [float(side) for side in inside[2].A.BBox]
     text = pypdfium2.PdfDocument(path)[0].get_textpage().get_text_bounded(*box)

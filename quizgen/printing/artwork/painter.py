@@ -17,7 +17,7 @@ from quizgen.printing.artwork.sections import section
 from quizgen.printing.artwork.specimens import PIXEL, POINTS, Specimens
 
 _FIGURE = re.compile(r'<svg xmlns="http://www.w3.org/2000/svg" class="figure".*?</svg>', re.DOTALL)
-_SECTION = re.compile(r'(<section class="(?:question|worked|key)\b[^>]*>).*?</section>', re.DOTALL)
+_SECTION = re.compile(r'<section (class="(?:question|worked|key)[ "][^>]*)>.*?</section>', re.DOTALL)
 _MARK = "\U0010fffd"  # begins the alt text of a place that is ours to fill
 _PLACE = re.compile(rb"/\w+\n<</MCID (\d+)>>\nBDC\n((?:[^\n]* (?:cm|gs)\n|q\n)*)/\w+ Do\n((?:Q\n)*)EMC")
 _TEXT_SIZE = 10.5  # points; figures grow and shrink with the text
@@ -31,14 +31,14 @@ class Painter:
         self._drawings: list[Drawing] = []
 
     def reserve_figures(self, html: str) -> str:
-        html = _swapped(_FIGURE, html, lambda svg: self._figure_place(svg[0], "artwork"))
-        return _swapped(TABLE, html, lambda table: self._figure_place(table_drawing(table), "artwork table"))
+        html = _swapped(_FIGURE, html, lambda svg: self._figure_place(svg[0], ""))
+        return _swapped(TABLE, html, lambda table: self._figure_place(table_drawing(table), "table"))
 
     def reserve_sections(self, html: str, specimens: Specimens) -> str:
         def place(match: re.Match[str]) -> str:
-            drawing, above, below = section(match[0], specimens, self._picture)
-            size = f"width:{drawing.width:.3f}pt;height:{drawing.height:.3f}pt;margin:{above:.3f}pt 0 {below:.3f}pt"
-            return f"{match[1]}{self._place(drawing, 'artwork', f'display:block;{size}')}</section>"
+            drawing = section(match[0], specimens, self._picture)
+            size = f"width:{drawing.width:.3f}pt;height:{drawing.height:.3f}pt"
+            return self._place(drawing, match[1], f"display:block;{size}")  # with its classes, for its margins
 
         return _swapped(_SECTION, html, place)
 
@@ -48,15 +48,15 @@ class Painter:
         drawing = figure(str(svg))
         scale = self._scale(drawing)
         return self._place(
-            drawing, classes, f"width:{drawing.width * scale:.3f}em;height:{drawing.height * scale:.3f}em"
+            drawing, f'class="{classes}"', f"width:{drawing.width * scale:.3f}em;height:{drawing.height * scale:.3f}em"
         )
 
     def _scale(self, drawing: Drawing) -> float:
         return min(1 / _TEXT_SIZE, self._widest / drawing.width)
 
-    def _place(self, drawing: Drawing, classes: str, style: str) -> str:
+    def _place(self, drawing: Drawing, attributes: str, style: str) -> str:
         self._drawings.append(drawing)
-        return f'<img class="{classes}" src="{PIXEL}" alt="{_MARK}{len(self._drawings) - 1}" style="{style}"/>'
+        return f'<img {attributes} src="{PIXEL}" alt="{_MARK}{len(self._drawings) - 1}" style="{style}"/>'
 
     def _drawing(self, alt: str) -> Drawing | None:
         return self._drawings[int(alt[1:])] if alt.startswith(_MARK) else None

@@ -20,12 +20,6 @@ _INLINES = {"b", "strong", "i", "em", "code", "small", "sub", "sup"}
 _ENTITY = re.compile(r"&[A-Za-z]+;")
 
 
-class Section(NamedTuple):
-    drawing: Drawing
-    margin_top: float  # of its first block and its last, which merge with those around the section
-    margin_bottom: float
-
-
 class _Sized(NamedTuple):
     """A picture and the margins round it."""
 
@@ -46,7 +40,7 @@ class _Sized(NamedTuple):
         return replace(self.drawing, frame=Frame(x + self.margins.left, y + self.margins.top, self.scale))
 
 
-def section(html: str, specimens: Specimens, picture: FindPicture) -> Section:
+def section(html: str, specimens: Specimens, picture: FindPicture) -> Drawing:
     try:
         root = fromstring(_ENTITY.sub(lambda name: escape(unescape(name[0])), html).replace("<br>", "<br/>"))
     except ParseError:
@@ -65,7 +59,7 @@ class _Stack:
         self._column = specimens.column(lineage)
         self._children: list[Drawing] = []
         self._panels: list[str] = []
-        self._y = self._margin = self._margin_top = 0.0  # the last block's bottom edge, and the margin under it
+        self._y = self._margin = 0.0  # the last block's bottom edge, and the margin under it
         self._float_left = self._float_bottom = 0.0
 
     def add(self, element: Element) -> None:
@@ -77,8 +71,8 @@ class _Stack:
             self._add_float(element, lineage)
             return
         top = self._y + max(self._margin, block.margins.top)
-        if not self._children:
-            top, self._margin_top = 0, top
+        if top and not self._children:
+            raise Unpaintable  # the margin would merge with those before the section
         if block.clears:
             top = max(top, self._float_bottom)
         fill = self._add_pictures if element.find("img") is not None else self._add_text
@@ -88,12 +82,13 @@ class _Stack:
             self._panels += _painted(panel, top)
         self._y, self._margin = top + height, block.margins.bottom
 
-    def finished(self) -> Section:
-        if self._float_bottom > self._y or self._margin_top + self._y > self._column.page_height:
-            raise Unpaintable  # it reaches into the next section, or has to be split between pages
+    def finished(self) -> Drawing:
+        if self._float_bottom > self._y or self._margin > self._column.margin_bottom:
+            raise Unpaintable  # it would move the next section
+        if self._y > self._column.page_height:
+            raise Unpaintable
         panels = "\n".join(self._panels)
-        drawing = Drawing("Div", panels, children=self._children, width=self._column.width, height=self._y)
-        return Section(drawing, self._margin_top, self._margin)
+        return Drawing("Sect", panels, children=self._children, width=self._column.width, height=self._y)
 
     def _room(self, block: Block, y: float) -> float:
         return min(block.width, self._float_left - block.left) if y < self._float_bottom else block.width

@@ -76,6 +76,7 @@ class Picture(NamedTuple):
 
 class Column(NamedTuple):
     width: float
+    margin_bottom: float
     page_height: float
 
 
@@ -99,7 +100,7 @@ class Specimens:
 
     def _column(self, lineage: Lineage) -> Column:
         page, section = self._boxes(lineage)
-        return Column(section.width * POINTS, page.height * POINTS)
+        return Column(section.width * POINTS, section.margin_bottom * POINTS, page.height * POINTS)
 
     def _block(self, lineage: Lineage) -> Block:
         _, section, box = self._boxes(lineage)
