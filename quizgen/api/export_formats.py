@@ -15,6 +15,7 @@ from quizgen.files.csv_out import csv_bytes
 from quizgen.record import Record
 
 _NAMES_SHOWN = 5
+_VERSIONS_WORTH_A_WORKER = 40
 
 
 @dataclass(frozen=True)
@@ -125,13 +126,15 @@ def _handout(job: Job) -> Made:
 
 
 def _lms(target: Literal["moodle", "canvas"], suffix: str, usual_mb: float, job: Job) -> Made:
+    from quizgen.api.workers import in_parallel
     from quizgen.exporting.lms.notices import notices
 
     answers_only, megabytes = job.options.answers_only, job.options.max_mb
     if megabytes is not None and not 0 < megabytes <= 10_000:
         raise QuizgenError(f"--max-mb: {megabytes} is not a size. Give your site's upload limit, such as {usual_mb}.")
     write = getattr(import_module(f"quizgen.exporting.lms.{target}"), target)
-    parts = write(job.record, answers_only=answers_only, max_bytes=int((megabytes or usual_mb) * 1_000_000))
+    spread = partial(in_parallel, doing="Exporting", per_worker=_VERSIONS_WORTH_A_WORKER)
+    parts = write(job.record, answers_only=answers_only, max_bytes=int((megabytes or usual_mb) * 1e6), spread=spread)
     said = notices(job.record, target, answers_only=answers_only, files=len(parts))
     return Made(f"{'answers-' * answers_only}{target}{suffix}", parts, said)
 

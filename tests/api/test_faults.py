@@ -152,3 +152,16 @@ def test_spawned_workers_as_on_windows_and_macos_give_the_same_pages(tmp_path, m
     monkeypatch.setitem(workers._START_COSTS, "spawn", 1)
     quizgen.build(quiz, tmp_path / "spawned", versions=16, seed=1)
     assert pages_of(tmp_path / "spawned/print.pdf")[:2] == pages_of(tmp_path / "here/print.pdf")
+
+
+@pytest.mark.parametrize("lms", ["moodle", "canvas"])
+def test_an_export_is_the_same_from_spawned_workers_as_from_none(tmp_path, monkeypatch, lms):
+    quiz = write_quiz(tmp_path, 'type = "mse"', 'type = "regression-or-classification"\ncount = 2')
+    folder = quizgen.build(quiz, tmp_path / "out", versions=80, seed=1, pdf=False).folder
+    monkeypatch.setattr(workers, "start_method", lambda: "spawn")
+    monkeypatch.setitem(workers._START_COSTS, "spawn", 1)
+    exported = []
+    for cores in (1, 2):
+        monkeypatch.setattr(workers, "_cores", lambda cores=cores: cores)
+        exported.append([path.read_bytes() for path in quizgen.export(folder, lms).files])
+    assert exported[0] == exported[1]

@@ -1,17 +1,23 @@
 """What the Moodle and Canvas exports share: which versions stand for each question, and a question's wording."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from html import escape
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
+from msgspec.structs import replace
+
+from quizgen.core.errors import at
 from quizgen.core.exact import ZERO, Fraction
 from quizgen.core.fields import ChoiceField, Field, NumberField
 from quizgen.core.rng import digest
 from quizgen.exporting.lms.portable import Portable
 from quizgen.exporting.lms.restating import Part, Target
-from quizgen.presenting.environment import environment
+from quizgen.presenting.environment import environment, explained
 from quizgen.record import Item, Question, Record, Version, boxes
+
+T = TypeVar("T")
+Spread: TypeAlias = Callable[[Callable[[Version], Any], Sequence[Version]], Iterable[Any]]  # map, on several cores
 
 _SLOT = "<slot>"  # where the templates leave room for a box
 _NOT_XML = bytes(set(range(32)) - set(b"\t\n\r"))
@@ -30,16 +36,35 @@ class Prompt(NamedTuple):
     points: Fraction
 
 
-def variants(record: Record, versions: Sequence[Version]) -> list[tuple[Question, list[Variant]]]:
-    """An LMS picks for each question on its own. So that nobody gets one twice, each stands under one number only."""
-    found: dict[int, list[Variant]] = {}
+def variants(
+    record: Record, versions: Sequence[Version], write: Callable[[Question, Variant], T], spread: Spread = map
+) -> list[tuple[Question, list[T]]]:
+    """What `write` makes of each variant, by question.
+
+    An LMS picks for each question on its own. So that nobody gets one twice, each stands under one number only.
+    """
+    found: dict[int, list[T]] = {}
     owners: dict[Hashable, int] = {}
-    for version in versions:
-        for item in version.items():
-            owner = owners.setdefault(_identity(record.question(item), item), item.number)
-            if owner == item.number or item.number not in found:
-                found.setdefault(item.number, []).append(Variant(version.code, item))
+    for items in spread(partial(_written, for_workers(record), write), versions):
+        for number, identity, written in items:
+            if owners.setdefault(identity, number) == number or number not in found:
+                found.setdefault(number, []).append(written)
     return [(question, found[question.number]) for question in record.questions if question.number in found]
+
+
+def for_workers(record: Record) -> Record:
+    return replace(record, versions=(), students=())
+
+
+def _written(
+    record: Record, write: Callable[[Question, Variant], T], version: Version
+) -> list[tuple[int, Hashable, T]]:
+    items = []
+    for item in version.items():
+        question = record.question(item)
+        with explained(record.templates), at(f"question {item.number}"):
+            items.append((item.number, _identity(question, item), write(question, Variant(version.code, item))))
+    return items
 
 
 def _identity(question: Question, item: Item) -> Hashable:

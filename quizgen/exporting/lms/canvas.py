@@ -7,10 +7,20 @@ from itertools import count
 from math import ceil
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from quizgen.core.errors import QuizgenError, at
+from quizgen.core.errors import QuizgenError
 from quizgen.core.exact import ZERO, Fraction, short_text
 from quizgen.core.fields import ChoiceField, NumberField, WordField
-from quizgen.exporting.lms.bank import Variant, Wording, issue_id, macros, pattern, variants, xml_bytes
+from quizgen.exporting.lms.bank import (
+    Spread,
+    Variant,
+    Wording,
+    for_workers,
+    issue_id,
+    macros,
+    pattern,
+    variants,
+    xml_bytes,
+)
 from quizgen.exporting.lms.portable import text_as_html
 from quizgen.exporting.lms.restating import Answer, Box, needs_blanks, restate
 from quizgen.presenting.environment import explained
@@ -26,7 +36,7 @@ _KINDS = {
 }
 
 
-def canvas(record: Record, *, answers_only: bool, max_bytes: int) -> list[bytes]:
+def canvas(record: Record, *, answers_only: bool, max_bytes: int, spread: Spread = map) -> list[bytes]:
     """Zips of at most `max_bytes`, unless one version is larger.
 
     Canvas cannot add to an imported quiz, so each of several zips is the whole quiz with its own share of the versions.
@@ -37,7 +47,7 @@ def canvas(record: Record, *, answers_only: bool, max_bytes: int) -> list[bytes]
             return [_Quiz(record).answer_boxes()]
         sets, versions = 1, record.versions
         while True:
-            zips = [_Quiz(record, n + 1, sets).questions(versions[n::sets]) for n in range(sets)]
+            zips = [_Quiz(record, n + 1, sets).questions(versions[n::sets], spread) for n in range(sets)]
             excess = max(map(len, zips)) / max_bytes
             if excess <= 1 or sets >= len(versions):
                 return zips
@@ -46,18 +56,21 @@ def canvas(record: Record, *, answers_only: bool, max_bytes: int) -> list[bytes]
 
 class _Quiz:
     def __init__(self, record: Record, number: int = 1, sets: int = 1) -> None:
-        self._record, self._is_one_of_several = record, sets > 1
+        self._record, self._number, self._sets = record, number, sets
         self._id = f"quiz{issue_id(record)}_{number}"
         self._title = record.settings.title + f" (set {number} of {sets})" * (sets > 1)
         self._wording = Wording(record, "canvas", "%24IMS-CC-FILEBASE%24/images")
         self._xml = macros(record, "canvas.xml")
         self._item_xml = pattern(self._xml.item)
 
-    def questions(self, versions: Sequence[Version]) -> bytes:
+    def __reduce__(self) -> tuple[type, tuple[Record, int, int]]:
+        return _Quiz, (for_workers(self._record), self._number, self._sets)
+
+    def questions(self, versions: Sequence[Version], spread: Spread) -> bytes:
         groups, total = [], ZERO
-        for question, found in variants(self._record, versions):
-            with at(f"question {question.number}"):
-                items = [xml_bytes(self._item(question, variant)) for variant in found]
+        for question, found in variants(self._record, versions, self._item_and_images, spread):
+            items = [xml for xml, _ in found]
+            self._wording.portable.files |= {name: data for _, images in found for name, data in images.items()}
             title, points = f"Q{question.number} {question.title}"[:200], short_text(question.points, 7)
             groups += _around(self._xml.group(f"{self._id}_group{question.number}", title, points), items)
             total += question.points
@@ -74,6 +87,9 @@ class _Quiz:
             for name, html, points in prompts
         ]
         return self._zipped(list(map(xml_bytes, items)), sum((prompt.points for prompt in prompts), ZERO))
+
+    def _item_and_images(self, question: Question, variant: Variant) -> tuple[bytes, dict[str, bytes]]:
+        return xml_bytes(self._item(question, variant)), self._wording.portable.take_files()
 
     def _item(self, question: Question, variant: Variant) -> str:
         item, settings = variant.item, self._record.settings
@@ -160,7 +176,7 @@ class _Quiz:
     def _zipped(self, entries: Sequence[bytes], points: Fraction) -> bytes:
         name, settings, portable = self._id, self._record.settings, self._wording.portable
         policy = "keep_highest" if settings.scoring.attempt == "best" else "keep_latest"
-        about = portable(settings.instructions), short_text(points, 7), policy, self._is_one_of_several
+        about = portable(settings.instructions), short_text(points, 7), policy, self._sets > 1
         documents = {
             "imsmanifest.xml": xml_bytes(self._xml.manifest(name, portable.files)),
             f"{name}/assessment_meta.xml": xml_bytes(self._xml.meta(name, self._title, *about)),

@@ -3,11 +3,21 @@
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
 
-from quizgen.core.errors import QuizgenError, at
+from quizgen.core.errors import QuizgenError
 from quizgen.core.exact import ZERO, Fraction, from_digits, short_text
 from quizgen.core.fields import NumberField
 from quizgen.exporting.lms import cloze
-from quizgen.exporting.lms.bank import Variant, Wording, issue_id, macros, pattern, variants, xml_bytes
+from quizgen.exporting.lms.bank import (
+    Spread,
+    Variant,
+    Wording,
+    for_workers,
+    issue_id,
+    macros,
+    pattern,
+    variants,
+    xml_bytes,
+)
 from quizgen.exporting.lms.portable import text_as_html
 from quizgen.exporting.lms.restating import Answer, Box, restate
 from quizgen.presenting.environment import explained
@@ -26,11 +36,11 @@ _SHARES = {from_digits(grade) / 100: grade for grade in _GRADES.split()}
 _NO_TEXT = "<text></text>"
 
 
-def moodle(record: Record, *, answers_only: bool, max_bytes: int) -> list[bytes]:
+def moodle(record: Record, *, answers_only: bool, max_bytes: int, spread: Spread = map) -> list[bytes]:
     """Files of at most `max_bytes`, unless one question is larger. Importing them all gives the whole bank."""
     with explained(record.templates):
         bank = _Bank(record)
-        entries = bank.answer_boxes() if answers_only else bank.questions()
+        entries = bank.answer_boxes() if answers_only else bank.questions(spread)
         return list(_packed(entries, xml_bytes(bank.xml.opening), xml_bytes(bank.xml.closing), max_bytes))
 
 
@@ -55,16 +65,18 @@ class _Bank:
         self.xml = macros(record, "moodle.xml")
         self._question_xml, self._answer_xml = pattern(self.xml.question), pattern(self.xml.answer)
 
-    def questions(self) -> Iterator[tuple[bytes, bytes]]:
+    def __reduce__(self) -> tuple[type, tuple[Record]]:
+        return _Bank, (for_workers(self._record),)
+
+    def questions(self, spread: Spread) -> Iterator[tuple[bytes, bytes]]:
         if instructions := self._record.settings.instructions:
             text = self._rich(self._wording.portable(instructions))
             yield self._category("Instructions"), self._unmarked("description", "Instructions", text, ZERO)
         digits = len(str(len(self._record.questions)))  # Moodle sorts names as text
-        for question, found in variants(self._record, self._record.versions):
+        for question, found in variants(self._record, self._record.versions, self._question, spread):
             points = f"{short_text(question.points, 4)} point{'s' * (question.points != 1)}"
             category = self._category(f"Q{question.number:0{digits}} {question.title[:150]} ({points})")
-            with at(f"question {question.number}"):
-                yield from [(category, self._question(question, variant)) for variant in found]
+            yield from [(category, xml) for xml in found]
 
     def answer_boxes(self) -> Iterator[tuple[bytes, bytes]]:
         """Essays, since Moodle cannot know whose worksheet an answer is from and must not mark it."""

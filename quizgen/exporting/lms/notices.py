@@ -26,7 +26,7 @@ def notices(record: Record, target: Target, *, answers_only: bool, files: int) -
 
 def _restated(record: Record, target: Target) -> Iterator[str]:
     sample = record.versions[:_SAMPLE]
-    bank = variants(record, sample)
+    bank = variants(record, sample, lambda _, variant: variant)
     items = [variant.item for _, found in bank for variant in found]
     if lists := _named(item.number for item in items if max(map(box_count, item.fields)) > 1):
         yield f"{lists}: a list or grid is asked with a box for each number."
