@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from quizgen.api.publishing import publish_key_tables
+from quizgen.api.publishing import publish_keys
 from quizgen.api.regrading import Feedback, GradeResult, Regrading, feedback_kind, without_collection
 from quizgen.api.workers import Progress
 from quizgen.core.errors import QuizgenError
@@ -87,7 +87,7 @@ def correct(
             asked.on_student(None if score is None else str(score), field, extend, excuse=excuse)
         result = work.write(output, work.graded(progress, never_lower=never_lower), kind, progress, is_brief=True)
         if key or any(work.ledger.rulings[number - 1].kind == "key" for number in undone):
-            publish_key_tables(output, work.record, work.ledger)
+            publish_keys(output, work.record, work.ledger, progress)
     return with_lines(result, lines=(*result.lines, *output.notices))
 
 

@@ -99,7 +99,7 @@ def _under_rulings(root: Path, record: Record) -> tuple[Record, list[str]]:
 
         record = with_ruled_keys(record, ledger)
         fields = ", ".join(dict.fromkeys(field for ruling in rulings for field in ruling.fields))
-        notices.append(f"The keys of {fields} are as you corrected them, but their worked solutions are as issued.")
+        notices.append(f"The keys of {fields} are as you corrected them, and their worked solutions are left out.")
     if rulings := ledger.in_force("accept", "drop", "give"):
         fields = ", ".join(dict.fromkeys(field for ruling in rulings for field in ruling.fields))
         notices.append(f"Only 'quizgen grade' applies your rulings that accept an answer to, drop or give {fields}.")

@@ -12,56 +12,86 @@ from quizgen.files.folder import Folder
 from quizgen.grading.decisions.ledger import Ledger, load_ledger
 from quizgen.printing.documents import Document, Printer, Suffix
 from quizgen.printing.missing_fonts import missing_fonts
-from quizgen.printing.pdf import joined, load_engine
+from quizgen.printing.pdf import NoPangoError, joined, load_engine
 from quizgen.record import RECORD_FILE, Record, encode_record
 from quizgen.record.sheets import Sheet, sheets_of
 
 KEYS_AT_ONCE = 240  # a longer key is laid out in parts, to bound memory
-_PAGES = ("students/", "instructor/solutions/", "print.pdf", "print.html", "instructor/key.pdf", "instructor/key.html")
+_SUFFIXES: tuple[Suffix, ...] = (".pdf", ".html")
+_KEY, _BUNDLE = "instructor/key", "print"
+_ANSWER_PAGES = ("instructor/solutions/", "instructor/key.pdf", "instructor/key.html")
 
 
 def publish(folder: Folder, record: Record, suffix: Suffix | None, progress: Progress | None = None) -> int:
     """Returns how many versions' documents were printed. Without `suffix` none are, and outdated ones are removed."""
     # The record goes first: after a crash, nothing that could be handed out is unknown to it.
     folder.write(RECORD_FILE, encode_record(record), absorbed=True)
-    sheets = sheets_of(record)
-    publish_key_tables(folder, record, load_ledger(folder.root))
+    sheets, keyed = sheets_of(record), _keyed(record, load_ledger(folder.root))
+    _write_key_tables(folder, keyed)
     folder.write("instructor/responses-template.csv", csv_bytes(response_template_rows(record, sheets)))
     if record.students:
         folder.write("instructor/students.csv", csv_bytes(student_rows(record, sheets, suffix or ".pdf")))
     printed, current = 0, set[str]()
-    for kind in (".pdf", ".html"):
+    for kind in _SUFFIXES:
         if kind == suffix or any(folder.root.glob(f"students/*{kind}")):
-            printing = _Printing(folder, record, sheets, kind)
+            printing = _Printing(folder, record, _answer_pages(keyed, kind) | _worksheets(sheets, kind), kind)
             current |= printing.current
             if kind == suffix:
                 printed = printing.run(progress)
-    for prefix in _PAGES:
+    for prefix in ("students/", "print.pdf", "print.html", *_ANSWER_PAGES):
         folder.prune(prefix, keep=current)
     return printed
 
 
-def publish_key_tables(folder: Folder, record: Record, ledger: Ledger) -> None:
-    """The tables that hold keys, with those that `correct` replaced."""
-    if ledger.in_force("key"):
-        from quizgen.grading.decisions.ruled_keys import with_ruled_keys  # slow to import
+def publish_keys(folder: Folder, record: Record, ledger: Ledger, progress: Progress | None = None) -> None:
+    """Brings all that shows a key in line with the rulings. A page that cannot be printed again is removed."""
+    keyed, current = _keyed(record, ledger), set[str]()
+    _write_key_tables(folder, keyed)
+    for kind in _SUFFIXES:
+        if any(folder.root.glob(f"students/*{kind}")):
+            printing = _Printing(folder, record, _answer_pages(keyed, kind), kind)
+            current |= printing.current
+            try:
+                printing.run(progress)
+            except NoPangoError as error:
+                folder.notices.append(f"The printed key was removed, since it is no longer right. {error}")
+    for prefix in _ANSWER_PAGES:
+        folder.prune(prefix, keep=current)
 
-        record = with_ruled_keys(record, ledger)
-    folder.write("instructor/key.csv", csv_bytes(key_rows(record, sheets_of(record))))
-    folder.write("instructor/google-form.csv", csv_bytes(form_rows(record)))
+
+def _keyed(record: Record, ledger: Ledger) -> Record:
+    """With the keys that `correct` replaced."""
+    if not ledger.in_force("key"):
+        return record
+    from quizgen.grading.decisions.ruled_keys import with_ruled_keys  # slow to import
+
+    return with_ruled_keys(record, ledger)
+
+
+def _write_key_tables(folder: Folder, keyed: Record) -> None:
+    folder.write("instructor/key.csv", csv_bytes(key_rows(keyed, sheets_of(keyed))))
+    folder.write("instructor/google-form.csv", csv_bytes(form_rows(keyed)))
+
+
+def _answer_pages(keyed: Record, suffix: Suffix) -> dict[str, Document]:
+    sheets = sheets_of(keyed)
+    solutions = {f"instructor/solutions/{sheet.stem}{suffix}": Document("solutions", [sheet]) for sheet in sheets}
+    return {_KEY + suffix: Document("key", sheets), **solutions}
+
+
+def _worksheets(sheets: Sequence[Sheet], suffix: Suffix) -> dict[str, Document]:
+    each = {f"students/{sheet.stem}{suffix}": Document("worksheet", [sheet]) for sheet in sheets}
+    return {**each, _BUNDLE + suffix: Document("worksheet", [sheet for sheet in sheets if sheet.is_in_use])}
 
 
 class _Printing:
-    def __init__(self, folder: Folder, record: Record, sheets: Sequence[Sheet], suffix: Suffix) -> None:
+    def __init__(self, folder: Folder, record: Record, documents: dict[str, Document], suffix: Suffix) -> None:
         self._folder, self._suffix, self._printer = folder, suffix, Printer(record, suffix)
-        self._key, self._bundle = f"instructor/key{suffix}", f"print{suffix}"
-        self._documents = {self._key: Document("key", sheets)}
-        self._documents |= {f"students/{s.stem}{suffix}": Document("worksheet", [s]) for s in sheets}
-        self._documents |= {f"instructor/solutions/{s.stem}{suffix}": Document("solutions", [s]) for s in sheets}
-        self._documents[self._bundle] = Document("worksheet", [sheet for sheet in sheets if sheet.is_in_use])
+        self._documents, self._key, self._bundle = documents, _KEY + suffix, _BUNDLE + suffix
         self._sources = {name: self._printer.fingerprint(document) for name, document in self._documents.items()}
         self.current = {name for name, source in self._sources.items() if folder.is_current(name, source)}
-        self._own_text = to_json([record.settings, record.questions, [sheet.name for sheet in sheets]]).decode()
+        names = [sheet.name for sheet in documents[self._key].sheets]
+        self._own_text = to_json([record.settings, record.questions, names]).decode()
 
     def run(self, progress: Progress | None) -> int:
         stale = {name: document for name, document in self._documents.items() if name not in self.current}

@@ -27,6 +27,10 @@ _GET_PANGO = {
 _GET_PANGO_ON_LINUX = "Install it with 'sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0'"
 
 
+class NoPangoError(QuizgenError):
+    """No PDF can be made on this machine."""
+
+
 @cache
 def load_engine() -> ModuleType:
     try:
@@ -34,7 +38,7 @@ def load_engine() -> ModuleType:
             import weasyprint
     except OSError:
         remedy = _GET_PANGO.get(sys.platform, _GET_PANGO_ON_LINUX)
-        raise QuizgenError(
+        raise NoPangoError(
             f"PDFs need the Pango library, which is missing. {remedy}, or use --html for pages to print from a browser."
         ) from None
     return weasyprint  # type: ignore[no-any-return]
@@ -42,7 +46,7 @@ def load_engine() -> ModuleType:
 
 def preload() -> None:
     """Import all that printing needs, once, so that forked workers share it. A missing Pango is reported later."""
-    with suppress(QuizgenError):
+    with suppress(NoPangoError):
         load_engine()
     for module in ("quizgen.printing.artwork.painter", "PIL.PngImagePlugin", "pikepdf"):
         import_module(module)

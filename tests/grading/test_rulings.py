@@ -5,11 +5,13 @@ import sys
 import pytest
 from click.testing import CliRunner
 
+import quizgen
 from quizgen import QuizgenError
 from quizgen.api.correct import rulings
 from quizgen.cli import main
 from quizgen.files import folder
 from tests.support.classroom import DRAWN, FIXED, Classroom, read_csv
+from tests.support.commands import contents, pages_of, write_quiz
 
 RESPONSES = "name,Q1,Q2\nAda Lovelace,16,0.5 2.5\nBen Okafor,17,0.5 2.5\nCleo Okafor,16 or 0,\n"
 LATECOMER = "name,Q1,Q2\nJosé Núñez,{},\n"
@@ -208,3 +210,48 @@ def test_the_tables_of_keys_follow_a_replaced_key_through_a_rebuild_and_an_undo(
     assert keys() == ("17", ["17"])
     room.correct(undo=1)
     assert keys() == ("16", ["16"])
+
+
+SLIP = 'type = "number"\ntext = "What is 4 × 4?"\nanswer = 61\nsolution = "Four fours are 61."'
+
+
+def test_the_printed_key_and_solutions_follow_a_replaced_key_through_a_rebuild_and_an_undo(tmp_path):
+    quiz, out = write_quiz(tmp_path, SLIP, 'type = "hinge-loss"'), tmp_path / "out"
+    quizgen.build(quiz, out, versions=2, seed=1)
+    issued = contents(out)
+    quizgen.correct(out, key={"Q1": "16"})
+    corrected = contents(out)
+    pdfs = [name for name, data in corrected.items() if name.endswith(".pdf") and data != issued[name]]
+    assert sorted(name.split("/")[1] for name in pdfs) == ["key.pdf", "solutions", "solutions"]
+    for name in pdfs:
+        (text,) = pages_of(out / name)
+        assert ("Q1 16" if name.endswith("key.pdf") else "What is 4 × 4? Q1: 16 2. Hinge loss Multiply") in text
+        assert "61" not in text
+    for bank in ("moodle", "json"):
+        (path,) = quizgen.export(out, bank, tmp_path / bank).files
+        assert "Four fours" not in path.read_text(encoding="utf-8")
+    quizgen.build(quiz, out)
+    assert contents(out) == corrected
+    quizgen.correct(out, undo=1)
+    assert all((out / name).read_bytes() == issued[name] for name in pdfs)
+
+
+def test_replacing_one_versions_key_prints_no_other_versions_solutions(tmp_path):
+    quiz, out = write_quiz(tmp_path, 'type = "sd-split"'), tmp_path / "out"
+    first, _ = quizgen.build(quiz, out, versions=2, seed=1, html=True).record.versions
+    written = {path: path.stat().st_mtime_ns for path in out.rglob("*.html")}
+    quizgen.correct(out, key={"Q1a": "12345"}, code=first.code)
+    changed = [path for path, time in written.items() if path.stat().st_mtime_ns != time]
+    assert sorted(path.name for path in changed) == ["key.html", f"version-01-{first.code}.html"]
+    assert all("12345" in path.read_text(encoding="utf-8") for path in changed)
+
+
+def test_without_pango_a_replaced_key_is_stored_and_the_wrong_printed_key_goes(tmp_path):
+    quizgen.build(write_quiz(tmp_path, SLIP), tmp_path / "out")
+    (tmp_path / "weasyprint.py").write_text("raise OSError('cannot load library pango')")
+    command = [sys.executable, "-m", "quizgen", "correct", "out", "--key", "Q1=16"]
+    said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    assert "The printed key was removed" in said
+    assert list(tmp_path.glob("out/instructor/**/*.pdf")) == []
+    assert len(list(tmp_path.glob("out/students/*.pdf"))) == 1
+    assert read_csv(tmp_path / "out/instructor/key.csv")[0]["answer"] == "16"

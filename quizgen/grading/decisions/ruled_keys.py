@@ -42,10 +42,13 @@ class KeyRulings:
 
 
 def with_ruled_keys(record: Record, ledger: Ledger) -> Record:
-    """The record with the keys that the instructor replaced; the same object if she replaced none."""
-    if not ledger.in_force("key"):
-        return record
-    rekeyed = KeyRulings(record, ledger).rekeyed
+    """The record with the keys that the instructor replaced, and without the working that led to the old ones."""
+    rulings = KeyRulings(record, ledger)
+
+    def corrected(item: Item) -> Item:
+        rekeyed = rulings.rekeyed(item)
+        return item if rekeyed is item else replace(rekeyed, solution="")
+
     return replace(
-        record, versions=tuple(Version.of(v.code, v.stream, map(rekeyed, v.items())) for v in record.versions)
+        record, versions=tuple(Version.of(v.code, v.stream, map(corrected, v.items())) for v in record.versions)
     )
