@@ -40,7 +40,8 @@ def in_parallel(
     start on the next job, for this process to make while workers are busy.
     """
     workers = min(_cores(), len(tasks) // (per_worker * _START_COSTS[start_method()]))
-    results = _pooled(job, tasks, workers, meanwhile) if workers > (0 if meanwhile else 1) else map(job, tasks)
+    busy_cores = min(_cores(), workers + bool(meanwhile))
+    results = _pooled(job, tasks, workers, meanwhile) if busy_cores > 1 else map(job, tasks)
     for done, result in enumerate(results, 1):
         if progress:
             progress(doing, done, len(tasks))

@@ -1,11 +1,13 @@
 """Kills, a full disk, a locked file, two runs at once and Ctrl-C."""
 
 import errno
+import multiprocessing
 import os
 import shutil
 import signal
 import subprocess
 import sys
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -165,3 +167,11 @@ def test_an_export_is_the_same_from_spawned_workers_as_from_none(tmp_path, monke
         monkeypatch.setattr(workers, "_cores", lambda cores=cores: cores)
         exported.append([path.read_bytes() for path in quizgen.export(folder, lms).files])
     assert exported[0] == exported[1]
+
+
+def test_a_build_works_in_a_process_that_may_not_have_children(tmp_path):
+    build = partial(quizgen.build, write_quiz(tmp_path, NUMBER), tmp_path / "out", versions=80)
+    process = multiprocessing.get_context("spawn").Process(target=build, daemon=True)
+    process.start()
+    process.join()
+    assert (process.exitcode, len(list(tmp_path.glob("out/students/*.pdf")))) == (0, 80)
