@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable, Mapping
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Self, TypeVar, cast
 
 import msgspec
@@ -12,6 +12,8 @@ from quizgen.core.errors import QuizgenError, suggest
 from quizgen.core.exact import MAX_DIGITS, Fraction, Vector, exact, places_of
 
 T = TypeVar("T")
+
+_REMEMBERED = 8192  # numbers; a record repeats the same few
 
 
 class Model(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -50,6 +52,13 @@ def _decode(kind: type, value: Any) -> Any:
     return exact(value) if kind is Fraction else kind.read(value)  # type: ignore[attr-defined]
 
 
+_stored_number = lru_cache(_REMEMBERED, typed=True)(exact)
+
+
+def _decode_stored(kind: type, value: Any) -> Any:
+    return _stored_number(value) if kind is Fraction else _decode(kind, value)
+
+
 def _encode(value: Any) -> Any:
     if not isinstance(value, Fraction):
         raise TypeError(f"cannot store a {type(value).__name__}")
@@ -65,7 +74,7 @@ to_json = msgspec.json.Encoder(enc_hook=_encode, decimal_format="number").encode
 
 @cache
 def _decoder(kind: Any) -> msgspec.json.Decoder[Any]:
-    return msgspec.json.Decoder(kind, dec_hook=_decode, float_hook=Decimal)
+    return msgspec.json.Decoder(kind, dec_hook=_decode_stored, float_hook=lru_cache(_REMEMBERED)(Decimal))
 
 
 def from_json(data: bytes | msgspec.Raw, kind: type[T]) -> T:

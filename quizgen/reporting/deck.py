@@ -22,27 +22,43 @@ def deck_html(record: Record, slides: Sequence[Slide]) -> bytes:
 def deck_pdf(record: Record, slides: Sequence[Slide]) -> bytes:
     import pikepdf  # slow to import
 
-    widths, overflowing = [0] * 2 * len(slides), set(range(2 * len(slides)))
-    for canvas in _CANVASES:
-        widths = [canvas if index in overflowing else width for index, width in enumerate(widths)]
-        pdf = pikepdf.open(BytesIO(_page(slides, widths).pdf(record)))
-        # Each slide's heading is a bookmark, which says on what page it starts.
-        bookmarks: list[Any] = [item.destination for item in pdf.open_outline().root]
-        starts = [pdf.pages.index(pikepdf.Page(bookmark[0])) for bookmark in bookmarks]
-        overflowing = {i for i, (start, end) in enumerate(pairwise([*starts, len(pdf.pages)])) if end - start > 1}
-        if not overflowing:
-            break
+    pdf = pikepdf.open(BytesIO(_page(slides, _fitting_widths(record, slides)).pdf(record)))
     for page in pdf.pages:
         scale = _WIDTH / float(page.mediabox[2])
         page.contents_add(f"{scale:.5f} 0 0 {scale:.5f} 0 0 cm\n".encode(), prepend=True)
         page.MediaBox = page.TrimBox = page.BleedBox = [0, 0, _WIDTH, _HEIGHT]
         for link in page.obj.get("/Annots", pikepdf.Array()).as_list():
             link.Rect = [float(edge) * scale for edge in link.Rect.as_list()]
-    for bookmark in bookmarks:
+    for bookmark in _bookmarks(pdf):
         bookmark[2], bookmark[3] = 0, _HEIGHT
     pdf.save(buffer := BytesIO(), deterministic_id=True)
     return buffer.getvalue()
 
 
-def _page(slides: Sequence[Slide], widths: list[int]) -> Page:
+def _fitting_widths(record: Record, slides: Sequence[Slide]) -> list[int]:
+    """For each question and its solution in turn. Only slides that overflowed are tried again."""
+    import pikepdf
+
+    widths, overflowing = [_CANVASES[-1]] * 2 * len(slides), set(range(2 * len(slides)))
+    for canvas in _CANVASES[:-1]:
+        if not overflowing:
+            break
+        tried = sorted(overflowing)
+        page = _page(slides, [canvas if index in overflowing else None for index in range(len(widths))])
+        with pikepdf.open(BytesIO(page.pdf(record))) as pdf:
+            starts = [pdf.pages.index(pikepdf.Page(bookmark[0])) for bookmark in _bookmarks(pdf)]
+            for index, (start, end) in zip(tried, pairwise([*starts, len(pdf.pages)]), strict=True):
+                if end - start == 1:
+                    widths[index] = canvas
+                    overflowing.remove(index)
+    return widths
+
+
+def _bookmarks(pdf: Any) -> list[Any]:
+    """Each slide's heading is one, which says on what page it starts."""
+    return [item.destination for item in pdf.open_outline().root]
+
+
+def _page(slides: Sequence[Slide], widths: Sequence[int | None]) -> Page:
+    """What has no width is left out."""
     return Page("reports/slides.html", {"slides": slides, "widths": widths}, "reports/slides.css", "standard")
