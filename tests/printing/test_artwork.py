@@ -2,6 +2,7 @@
 
 import io
 import random
+import re
 from html import escape
 
 import numpy as np
@@ -129,6 +130,7 @@ def test_marked_up_text_is_painted_as_weasyprint_sets_it(css, block):
         "<p>a\u202ebc</p>",
         "<p>soft\u00adhyphen</p>",
         "<p><b><i>bold and slanted</i></b></p>",
+        '<p class="help"><i>slanted, in a font with no italic</i></p>',
         f"<p>{'long' * 40}</p>",
         "<p>line</p>" * 60,
         "<ul><li>one</li></ul>",
@@ -163,6 +165,21 @@ def test_random_paragraphs_keep_every_character_inside_the_margins(css):
         found = page.get_textpage()
         shown = [n for n in range(found.count_chars()) if found.get_text_range(n, 1).strip()]
         assert max(found.get_charbox(n)[2] for n in shown) < page.get_width() - 50
+
+
+@pytest.mark.parametrize("block", ["<p>", '<p class="help">', '<p class="answers">', "<pre>"])
+def test_no_character_is_lost_or_stops_the_painting(css, block):
+    """Each is painted, or sends its section to WeasyPrint."""
+    codes = [*range(0x21, 0x7F), *range(0xA1, 0x100), *range(0x2010, 0x2028), *range(0x2030, 0x2040), 0x2212]
+    characters = [c for c in map(chr, codes) if c.isprintable()]
+    sections = [
+        f'<section class="worked"><h2>abc</h2>{block}a{escape(c)}b</{block[1:-1].split()[0]}></section>'
+        for c in characters
+    ]
+    data = to_pdf(f'<html lang="en"><title>T</title>{"".join(sections)}', css, paint="sections")
+    assert sum(sections_painted(data)) > 0.85 * len(characters)
+    printed = "".join(map(letters, pypdfium2.PdfDocument(data)))
+    assert len(re.findall("abca.b", printed)) == len(characters)
 
 
 def test_a_paragraph_that_just_fills_its_line_stays_on_it(css):

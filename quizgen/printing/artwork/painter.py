@@ -18,7 +18,7 @@ from quizgen.printing.artwork.specimens import PIXEL, POINTS, Specimens
 
 _FIGURE = re.compile(r'<svg xmlns="http://www.w3.org/2000/svg" class="figure".*?</svg>', re.DOTALL)
 _SECTION = re.compile(r'<section (class="(?:question|worked|key)[ "][^>]*)>.*?</section>', re.DOTALL)
-_MARK = "\U0010fffd"  # begins the alt text of a place that is ours to fill
+_MARK = "\U0010fffd"  # a private character, so that no author's alt text is taken for ours
 _PLACE = re.compile(rb"/\w+\n<</MCID (\d+)>>\nBDC\n((?:[^\n]* (?:cm|gs)\n|q\n)*)/\w+ Do\n((?:Q\n)*)EMC")
 _TEXT_SIZE = 10.5  # points; figures grow and shrink with the text
 
@@ -28,7 +28,7 @@ class Painter:
 
     def __init__(self, widest: float) -> None:
         self._widest = widest  # in ems; a wider figure is scaled down
-        self._drawings: list[Drawing] = []
+        self._drawings: dict[str, Drawing] = {}  # by the alt text of its place
 
     def reserve_figures(self, html: str) -> str:
         html = _swapped(_FIGURE, html, lambda svg: self._figure_place(svg[0], ""))
@@ -55,20 +55,18 @@ class Painter:
         return min(1 / _TEXT_SIZE, self._widest / drawing.width)
 
     def _place(self, drawing: Drawing, attributes: str, style: str) -> str:
-        self._drawings.append(drawing)
-        return f'<img {attributes} src="{PIXEL}" alt="{_MARK}{len(self._drawings) - 1}" style="{style}"/>'
-
-    def _drawing(self, alt: str) -> Drawing | None:
-        return self._drawings[int(alt[1:])] if alt.startswith(_MARK) else None
+        alt = f"{_MARK}{len(self._drawings)}"
+        self._drawings[alt] = drawing
+        return f'<img {attributes} src="{PIXEL}" alt="{alt}" style="{style}"/>'
 
     def _picture(self, image: Element) -> tuple[Drawing, float]:
-        if (drawing := self._drawing(image.get("alt", ""))) is None:
+        if (drawing := self._drawings.get(image.get("alt", ""))) is None:
             raise Unpaintable
         return drawing, self._scale(drawing)
 
     def finish(self, document: object, pdf: pydyf.PDF) -> None:
         described = [item for item in pdf.objects if isinstance(item, dict) and "Alt" in item]
-        places = [(item, drawing) for item in described if (drawing := self._drawing(item["Alt"].string))]
+        places = [(item, drawing) for item in described if (drawing := self._drawings.get(item["Alt"].string))]
         parents = _object(pdf, _object(pdf, pdf.catalog["StructTreeRoot"])["ParentTree"])["Nums"]
         parents_by_page = dict(zip(parents[::2], parents[1::2], strict=True))
         labels: list[Label] = []

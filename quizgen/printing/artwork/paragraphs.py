@@ -11,7 +11,9 @@ from quizgen.printing.artwork.specimens import Block, Lettering
 
 LINE_BREAK = "\u2028"  # stands for <br>, which no white-space rule touches
 _SPACES, _DASHES = " \u2002\u2003", "-–—/"
-_WORD = re.compile(rf"[\t{LINE_BREAK}]|(?=.)[^\t{LINE_BREAK}{_SPACES}{_DASHES}]*[{_DASHES}]*[{_SPACES}]*")
+_WORD = re.compile(
+    "[{0}]|(?=.)[^{0}{1}{2}]*[{1}]*[{2}]*".format(*map(re.escape, ("\t" + LINE_BREAK, _DASHES, _SPACES)))
+)
 _NEVER_STARTS_A_LINE = ")]}!?,.:;/"
 _COLLAPSED = {"normal": re.compile(r"[ \t\n]+"), "pre-line": re.compile(r"[ \t]+")}
 

@@ -105,7 +105,7 @@ class _Stack:
         for child in element:
             if child.tag == "br":
                 yield Run(LINE_BREAK, lettering)
-            elif child.tag in _INLINES and not child.attrib:
+            elif child.tag in _INLINES and not child.attrib and element.tag in _BLOCKS:
                 inner = (*lineage, child.tag)
                 yield from self._runs(child, inner, self._specimens.lettering(inner))
             else:
@@ -165,12 +165,13 @@ def _has_bare_text(element: Element) -> bool:
 
 def _painted(panel: Panel, top: float) -> list[str]:
     x, y, width, height, edges = panel.x, top + panel.y, panel.width, panel.height, panel.borders
+    between = height - edges.top - edges.bottom  # overlapping corners would come out darker
     areas = [
         (x, y, width, height),
         (x, y, width, edges.top),
-        (x + width - edges.right, y, edges.right, height),
+        (x + width - edges.right, y + edges.top, edges.right, between),
         (x, y + height - edges.bottom, width, edges.bottom),
-        (x, y, edges.left, height),
+        (x, y + edges.top, edges.left, between),
     ]
     paths: dict[str, str] = defaultdict(str)  # sides of one colour are filled as one, so that they are equally thick
     for colour, area in zip((panel.background, *panel.border_colours), areas, strict=True):
