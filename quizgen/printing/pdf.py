@@ -48,7 +48,7 @@ def preload() -> None:
     """Import all that printing needs, once, so that forked workers share it. A missing Pango is reported later."""
     with suppress(NoPangoError):
         load_engine()
-    for module in ("quizgen.printing.artwork.painter", "PIL.PngImagePlugin", "pikepdf"):
+    for module in (f"{__package__}.artwork.painting", f"{__package__}.artwork.places", "PIL.PngImagePlugin", "pikepdf"):
         import_module(module)
 
 
@@ -58,17 +58,19 @@ def to_pdf(html: str, css: str, *, paint: Painted = "figures", widest: float = 4
     `paint` says what skips WeasyPrint's layout. Painted figures and tables take no style from `css`, and none is wider
     than `widest` ems. Painted sections follow as much of `css` as quizgen's own stylesheet uses.
     """
-    from quizgen.printing.artwork.painter import Painter
+    from quizgen.printing.artwork.painting import paint_places
+    from quizgen.printing.artwork.places import Places
 
-    painter = Painter(widest)
+    places = Places(widest)
     # Where a closing space alone overflows the line, WeasyPrint breaks it after the first word.
     html = "</p>".join(part.rstrip(" \n") for part in html.split("</p>"))
     if paint != "nothing":
-        html = painter.reserve_figures(html)
+        html = places.reserve_figures(html)
     if paint == "sections":
-        html = painter.reserve_sections(html, _specimens(css, language))
-    pdf: bytes = _laid_out(html, css).write_pdf(pdf_variant="pdf/ua-1", finisher=painter.finish)
-    return pdf
+        html = places.reserve_sections(html, _specimens(css, language))
+    document = _laid_out(html, css)
+    data: bytes = document.write_pdf(pdf_variant="pdf/ua-1", finisher=lambda _, pdf: paint_places(pdf, places.drawings))
+    return data
 
 
 def has_printed() -> bool:
