@@ -1,5 +1,7 @@
 """What a student would find odd or ambiguous in a question whose key is right."""
 
+import html
+import json
 from itertools import combinations
 
 import numpy as np
@@ -7,6 +9,7 @@ import pytest
 
 import quizgen
 from quizgen.problems.trees._splits import split_rows
+from tests.support.commands import write_quiz
 from tests.support.problems import draws, floats
 
 
@@ -46,3 +49,13 @@ def test_the_comma_in_max_follows_the_decimal_mark(tmp_path, name):
         text = item.prompt + item.formula + item.solution
         assert wanted in text
         assert unwanted not in text
+
+
+def test_a_tree_chain_names_the_splits_that_it_chooses_among(tmp_path):
+    """The table may hold a better one, and the parts that name them need not be asked."""
+    quiz = write_quiz(tmp_path, 'type = "tree-chain"\nparts = ["leaves"]')
+    for version in quizgen.build(quiz, tmp_path / "out", versions=10, seed=1, pdf=False).record.versions:
+        (item,) = version.items()
+        splits = json.loads(bytes(item.given))["splits"]
+        assert len(splits) > 1
+        assert all(f"“{split}”" in html.unescape(item.prompt).replace("≤", "<=").replace("≥", ">=") for split in splits)
