@@ -20,6 +20,7 @@ KEYS_AT_ONCE = 240  # a longer key is laid out in parts, to bound memory
 _SUFFIXES: tuple[Suffix, ...] = (".pdf", ".html")
 _KEY, _BUNDLE = "instructor/key", "print"
 _ANSWER_PAGES = ("instructor/solutions/", "instructor/key.pdf", "instructor/key.html")
+_PAGES = ("students/", "print.pdf", "print.html", *_ANSWER_PAGES)
 
 
 def publish(folder: Folder, record: Record, suffix: Suffix | None, progress: Progress | None = None) -> int:
@@ -32,13 +33,12 @@ def publish(folder: Folder, record: Record, suffix: Suffix | None, progress: Pro
     if record.students:
         folder.write("instructor/students.csv", csv_bytes(student_rows(record, sheets, suffix or ".pdf")))
     printed, current = 0, set[str]()
-    for kind in _SUFFIXES:
-        if kind == suffix or any(folder.root.glob(f"students/*{kind}")):
-            printing = _Printing(folder, record, _answer_pages(keyed, kind) | _worksheets(sheets, kind), kind)
-            current |= printing.current
-            if kind == suffix:
-                printed = printing.run(progress)
-    for prefix in ("students/", "print.pdf", "print.html", *_ANSWER_PAGES):
+    for kind in _kinds(folder, suffix):
+        printing = _Printing(folder, record, _answer_pages(keyed, kind) | _worksheets(sheets, kind), kind)
+        current |= printing.current
+        if kind == suffix:
+            printed = printing.run(progress)
+    for prefix in _PAGES:
         folder.prune(prefix, keep=current)
     return printed
 
@@ -47,16 +47,21 @@ def publish_keys(folder: Folder, record: Record, ledger: Ledger, progress: Progr
     """Brings all that shows a key in line with the rulings. A page that cannot be printed again is removed."""
     keyed, current = _keyed(record, ledger), set[str]()
     _write_key_tables(folder, keyed)
-    for kind in _SUFFIXES:
-        if any(folder.root.glob(f"students/*{kind}")):
-            printing = _Printing(folder, record, _answer_pages(keyed, kind), kind)
-            current |= printing.current
-            try:
-                printing.run(progress)
-            except NoPangoError as error:
-                folder.notices.append(f"The printed key was removed, since it is no longer right. {error}")
+    for kind in _kinds(folder):
+        printing = _Printing(folder, record, _answer_pages(keyed, kind), kind)
+        current |= printing.current
+        try:
+            printing.run(progress)
+        except NoPangoError as error:
+            folder.notices.append(f"The printed key was removed, since it is no longer right. {error}")
     for prefix in _ANSWER_PAGES:
         folder.prune(prefix, keep=current)
+
+
+def _kinds(folder: Folder, wanted: Suffix | None = None) -> list[Suffix]:
+    """The kind of page that is wanted, and any that the folder holds."""
+    held = {path.suffix for prefix in _PAGES for path in folder.root.glob(f"{prefix}*")}
+    return [kind for kind in _SUFFIXES if kind == wanted or kind in held]
 
 
 def _keyed(record: Record, ledger: Ledger) -> Record:

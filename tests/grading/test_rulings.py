@@ -255,3 +255,14 @@ def test_without_pango_a_replaced_key_is_stored_and_the_wrong_printed_key_goes(t
     assert list(tmp_path.glob("out/instructor/**/*.pdf")) == []
     assert len(list(tmp_path.glob("out/students/*.pdf"))) == 1
     assert read_csv(tmp_path / "out/instructor/key.csv")[0]["answer"] == "16"
+
+
+def test_the_key_and_solutions_stay_when_the_worksheets_were_moved_out_to_be_handed_round(tmp_path):
+    quiz, out = write_quiz(tmp_path, SLIP), tmp_path / "out"
+    quizgen.build(quiz, out)
+    (out / "students").rename(tmp_path / "handed out")
+    quizgen.correct(out, key={"Q1": "16"})
+    quizgen.build(quiz, out, pdf=False)
+    assert "Q1 16" in pages_of(out / "instructor/key.pdf")[0]
+    (solutions,) = out.glob("instructor/solutions/*")
+    assert "Q1: 16" in pages_of(solutions)[0]
