@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from quizgen.api.publishing import publish
 from quizgen.api.workers import Progress, in_parallel
-from quizgen.core.errors import QuizgenError, at
-from quizgen.files.folder import EXPORT, updating
+from quizgen.core.errors import at
+from quizgen.files.folder import EXPORT, require_folder, updating
 from quizgen.issuing.items import Issuer
 from quizgen.issuing.plan import Request, plan
 from quizgen.issuing.quiz_file import load_quiz
@@ -54,8 +54,7 @@ def build(
     edited = load_quiz(quiz, registry)
     students = None if roster is None else read_roster(Path(roster))
     request = Request(students, versions, None if seed is None else str(seed), reissue)
-    if out.exists() and not out.is_dir():
-        raise QuizgenError(f"{out}: that is a file. Name a folder after -o.")
+    require_folder(out)
     with updating(out) as folder:
         issued = load_record(out) if (out / RECORD_FILE).exists() else None
         with at(quiz):

@@ -10,7 +10,7 @@ from quizgen.api.grade import current_results
 from quizgen.api.publishing import publish
 from quizgen.api.workers import Progress, in_parallel
 from quizgen.core.errors import QuizgenError, at
-from quizgen.files.folder import updating
+from quizgen.files.folder import require_folder, updating
 from quizgen.grading.decisions.ledger import load_ledger
 from quizgen.issuing.plan import MAX_VERSIONS
 from quizgen.record import RECORD_FILE, Record, Student, load_record
@@ -47,8 +47,7 @@ def practice(
     results = current_results(root, plugins)
     if not any(paper.answers for paper in results.papers):
         raise QuizgenError(f"{root}: no answers are graded yet. Grade first: quizgen grade {root} responses.csv")
-    if out.exists() and not out.is_dir():
-        raise QuizgenError(f"{out}: that is a file. Name a folder after -o.")
+    require_folder(out)
     with updating(out) as output, at(root):
         if (out / RECORD_FILE).exists():
             record = load_record(out)

@@ -9,7 +9,7 @@ from quizgen.api.grade import current_results
 from quizgen.api.workers import Progress
 from quizgen.core.errors import QuizgenError
 from quizgen.files.csv_out import csv_bytes
-from quizgen.files.folder import updating
+from quizgen.files.folder import require_folder, updating
 from quizgen.grading.decisions.review import REVIEW_FILE
 from quizgen.reporting.term import Summary, summary_of, week_of
 
@@ -34,8 +34,7 @@ def term(
     """
     named = [Path(folders)] if isinstance(folders, str | Path) else map(Path, folders)
     roots, out, plugins = {root.resolve(): root for root in named}, Path(out), tuple(plugins)
-    if out.exists() and not out.is_dir():
-        raise QuizgenError(f"{out}: that is a file. Name a folder after -o.")
+    require_folder(out)
     weeks, notices = {}, []
     for done, root in enumerate(roots.values(), 1):
         results = current_results(root, plugins)

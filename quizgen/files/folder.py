@@ -139,6 +139,12 @@ def updating(root: Path) -> Iterator[Folder]:
         raise file_error(error, error.filename2 or error.filename or root) from error
 
 
+def require_folder(out: Path) -> None:
+    """For a folder named after -o, which need not exist yet."""
+    if out.exists() and not out.is_dir():
+        raise QuizgenError(f"{out}: that is a file. Name a folder after -o.")
+
+
 def write_file(path: Path, data: bytes) -> None:
     """Replace one file that the user named, atomically."""
     staged = path.with_name(f".{path.name}.{os.getpid()}.part")

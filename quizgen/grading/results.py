@@ -40,9 +40,7 @@ class Paper(Struct, frozen=True, gc=False):
 
     student: Student  # `key` is unique among the papers; `code` is the version graded
     status: Status
-    score: (
-        Fraction | None
-    )  # None where there is nothing to count: missing, excused, withdrawn, or a row not yet settled
+    score: Fraction | None  # None with nothing to count: missing, excused, withdrawn, or a row not yet settled
     max_score: Fraction
     answers: tuple[Answer, ...] = ()  # in the version's field order
     submitted: datetime | None = None

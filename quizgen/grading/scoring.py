@@ -5,17 +5,14 @@ from functools import cache, lru_cache
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from quizgen.core.exact import ONE, ZERO, Fraction
 from quizgen.core.fields import ChoiceField, Field, OpenField
-from quizgen.core.schema import from_json
 from quizgen.files.tables import is_cut
 from quizgen.grading.decisions.ledger import Asked, Ledger, Ruling
 from quizgen.grading.decisions.ruled_keys import KeyRulings
 from quizgen.grading.marks.marking import Marker, is_same_answer
-from quizgen.grading.responses.submissions import issues_of
 from quizgen.grading.results import Answer, Mark, Verdict
 from quizgen.record import Item, Record
 from quizgen.registry import Registry
@@ -41,12 +38,6 @@ class Script(NamedTuple):
     typed: tuple[str, ...]
     position: dict[str, int]  # of each field in `typed`
     versions: dict[int, str]  # the questions that came from another version than `code`
-
-
-class _Numbered(Struct):
-    """An item, of which only the number is decoded."""
-
-    number: int
 
 
 class Scored(NamedTuple):
@@ -79,8 +70,7 @@ class Scorer:
         self._arguments = record, registry, Ledger(rulings=ledger.rulings)
         self._totals: dict[tuple[int, tuple[int, ...]], Fraction] = {}
         self.issues = [
-            replace(issue, settings=replace(issue.settings, scoring=record.settings.scoring))
-            for issue in issues_of(record)
+            replace(issue, settings=replace(issue.settings, scoring=record.settings.scoring)) for issue in record.issues
         ]
         self._versions = {v.code: (number, v) for number, issue in enumerate(self.issues) for v in issue.versions}
         self.markers = [Marker(issue, registry) for issue in self.issues]
@@ -101,7 +91,7 @@ class Scorer:
 
     def _max_score(self, code: str) -> Fraction:
         issue, version = self._versions[code]
-        numbers = tuple([item.number for item in from_json(version.encoded_items, list[_Numbered])])
+        numbers = tuple(version.sources())
         if (issue, numbers) not in self._totals:
             dropped = {field for field, ruling in self.waived[issue].items() if ruling.kind == "drop"}
             questions = [self.issues[issue].questions[number - 1] for number in numbers]

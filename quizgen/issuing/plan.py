@@ -87,7 +87,7 @@ def plan(quiz: Record, issued: Record | None, request: Request, registry: Regist
 
 def order_versions(record: Record, streams: Iterable[str]) -> list[Order]:
     """A code for each stream that no version of the record has, whatever the streams' order."""
-    taken = {version.code for edition in (*record.earlier, record) for version in edition.versions}
+    taken = {version.code for edition in record.issues for version in edition.versions}
     codes = dict.fromkeys(streams, "")
     for stream in sorted(codes, key=lambda stream: (len(stream), stream)):
         keys = record.seed, record.first_title, len(record.earlier), "code", stream

@@ -70,6 +70,11 @@ class Item(Struct, frozen=True, gc=False):
     room: int  # lines to leave for working
 
 
+class _Pick(Struct, gc=False):
+    number: int
+    source: int
+
+
 class Version(Struct, frozen=True):
     code: str
     stream: str  # names its random numbers: a student's key, or "#3" for the third unnamed version
@@ -82,6 +87,10 @@ class Version(Struct, frozen=True):
     def items(self) -> list[Item]:
         """Decoded afresh on each call. A practice sheet has only some of the record's questions."""
         return from_json(self.encoded_items, list[Item])
+
+    def sources(self) -> dict[int, int]:
+        """Each item's source, by the number of its question. Much quicker than `items`."""
+        return {pick.number: pick.source for pick in from_json(self.encoded_items, list[_Pick])}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _version, (self.code, self.stream, bytes(self.encoded_items))
@@ -129,6 +138,11 @@ class Record(Struct, frozen=True, kw_only=True):
     css: str = ""
     logo: str = ""  # asset:…
     earlier: tuple["Record", ...] = ()  # what reissuing replaced, oldest first; their codes still grade
+
+    @property
+    def issues(self) -> tuple["Record", ...]:
+        """Every issue of the quiz, ending with this one."""
+        return (*self.earlier, self)
 
     @property
     def points(self) -> Fraction:

@@ -2,13 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import groupby
 
-from msgspec import Struct
-
 from quizgen.core.fields import Field
-from quizgen.core.schema import from_json
 from quizgen.grading.results import Answer, Paper, Results
 from quizgen.record import Item, Question, Record, Source, Version
 
@@ -16,20 +13,13 @@ _VERSIONS_KEPT = 256
 _FULL_CREDIT = ("correct", "carried")
 
 
-class _Pick(Struct, gc=False):
-    """Just enough of an item to say which of a pool's questions it is."""
-
-    number: int
-    source: int
-
-
 class Issued:
     """Looks versions up by their codes, which are distinct across reissues."""
 
     def __init__(self, record: Record) -> None:
         self.record = record
-        self._versions = {v.code: (issue, v) for issue in (*record.earlier, record) for v in issue.versions}
-        self._picks: dict[str, dict[int, int]] = {}
+        self._versions = {v.code: (issue, v) for issue in record.issues for v in issue.versions}
+        self._sources = cache(lambda code: self.version(code).sources())
         self.items = lru_cache(_VERSIONS_KEPT)(self._items)
 
     @property
@@ -51,10 +41,7 @@ class Issued:
     def source_index(self, question: Question, code: str) -> int:
         if len(question.sources) == 1:
             return 0
-        if code not in self._picks:
-            picks = from_json(self.version(code).encoded_items, list[_Pick])
-            self._picks[code] = {pick.number: pick.source for pick in picks}
-        return self._picks[code][question.number]
+        return self._sources(code)[question.number]
 
     def is_rekeyed(self, answer: Answer) -> bool:
         """Whether a ruling replaced the key that was issued."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from quizgen.files.people import name_key, name_words
 from quizgen.grading.students.directory import GUEST
-from quizgen.grading.students.likeness import distance, id_key, is_same_email, is_same_name
+from quizgen.grading.students.likeness import distance, id_key, is_either_name, is_same_email
 from quizgen.record import Student
 
 _MOST_COMPARED = 50  # more who share an address or a name than this are told apart by exact spelling only
@@ -127,8 +127,7 @@ def _is_not_a_row_number(old: Person, new: Person) -> bool:
 
 
 def _is_same_name(old: Person, new: Person) -> bool:
-    one, other = name_words(old.student.name), name_words(new.student.name)
-    return is_same_name(one, other) or is_same_name(other, one)
+    return is_either_name(name_words(old.student.name), name_words(new.student.name))
 
 
 def _is_respelt(old: Student, new: Student) -> bool:

@@ -5,7 +5,6 @@ from msgspec.structs import replace
 from quizgen.core.fields import ChoiceField, Field
 from quizgen.grading.decisions.ledger import Ledger, Ruling
 from quizgen.grading.marks.marking import with_key
-from quizgen.grading.responses.submissions import issues_of
 from quizgen.record import Item, Record, Version
 
 
@@ -19,7 +18,7 @@ class KeyRulings:
     """The `key` and `accept` rulings in force. Each names one version, and holds for all that ask the same."""
 
     def __init__(self, record: Record, ledger: Ledger) -> None:
-        versions = {version.code: version for issue in issues_of(record) for version in issue.versions}
+        versions = {version.code: version for issue in record.issues for version in issue.versions}
         self._decimal = record.settings.decimal
         self._rulings = [
             (ruling, same_question(item))

@@ -100,7 +100,7 @@ def _moodle(name: str, header: Cells, rows: list[Cells], questions: list[int]) -
 
 
 def _joined(name: str, record: Record, titles: Cells, attempts: list[_Attempt | None], split: Splitter) -> Table:
-    versions = {v.code: (issue, v) for issue in (*record.earlier, record) for v in issue.versions}
+    versions = {v.code: (issue, v) for issue in record.issues for v in issue.versions}
     items = cache(lambda code: {item.number: item for item in versions[code][1].items()} if code in versions else {})
 
     def cells(tag: re.Match[str], cell: str) -> Iterator[tuple[str, str]]:

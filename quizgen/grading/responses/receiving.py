@@ -15,7 +15,7 @@ from quizgen.files.tables import read_bytes
 from quizgen.grading.decisions.ledger import RECEIVED, DateOrder, Ledger, Received
 from quizgen.grading.papers import Grader, waived_fields
 from quizgen.grading.responses.columns import tidy_mapping, titled
-from quizgen.grading.responses.submissions import Submission, fields_of, issues_of, read_submissions
+from quizgen.grading.responses.submissions import Submission, fields_of, read_submissions
 from quizgen.record import Record
 
 _ROWS_SAMPLED = 40
@@ -55,7 +55,7 @@ class Inbox:
     def add(self, paths: Sequence[Path], columns: Mapping[str, str], dates: DateOrder) -> None:
         """`columns` and `dates` apply to these files and later ones or, with no paths, to those already here."""
         ledger = self._ledger
-        self._columns = tidy_mapping(columns, fields_of(*issues_of(self._record)))
+        self._columns = tidy_mapping(columns, fields_of(*self._record.issues))
         # A title can be looked for in later files, but a column's number says nothing about them.
         ledger.columns = {k: title for k, title in (ledger.columns | self._columns).items() if title[:1] != "#"}
         ledger.dates = dates or ledger.dates

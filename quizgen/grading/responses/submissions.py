@@ -62,10 +62,6 @@ class Submission(Struct, frozen=True, gc=False):
         return not "".join(self.typed).strip()
 
 
-def issues_of(record: Record) -> tuple[Record, ...]:
-    return (*record.earlier, record)
-
-
 def fields_of(*records: Record) -> list[str]:
     return list(dict.fromkeys(f for record in records for question in record.questions for f in question.fields))
 
@@ -74,7 +70,7 @@ def read_submissions(
     file: Received, data: bytes, record: Record, optional: set[str]
 ) -> list[tuple[Origin, list[Submission]]]:
     """The rows of each table that has answers. Every field needs a column, except the `optional` ones."""
-    fields = fields_of(*issues_of(record))
+    fields = fields_of(*record.issues)
     tables = []
     faults = []
     for table in tables_in(file.name, data, "," if record.settings.decimal == "comma" else "."):
@@ -99,7 +95,7 @@ def _fault(table: Table, layout: Layout, record: Record, optional: set[str]) -> 
     if {"max_score", "status"} <= set(table.rows[layout.start]):
         return f"{table.name}: these are scores, not responses. Give the file that holds the students' answers."
     present = layout.fields.keys() | optional
-    missing = min(([f for f in fields_of(issue) if f not in present] for issue in reversed(issues_of(record))), key=len)
+    missing = min(([f for f in fields_of(issue) if f not in present] for issue in reversed(record.issues)), key=len)
     if missing:
         listed = ", ".join(missing[:6]) + (f" and {len(missing) - 6} more" if len(missing) > 6 else "")
         return (

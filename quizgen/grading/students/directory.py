@@ -6,7 +6,7 @@ from functools import cached_property
 
 from quizgen.files.people import Words, emails_in, name_key, name_words
 from quizgen.grading.responses.submissions import Claim
-from quizgen.grading.students.likeness import id_key, is_same_email, is_same_name, slips
+from quizgen.grading.students.likeness import id_key, is_either_name, is_same_email, is_same_name, slips
 from quizgen.record import Student
 
 GUEST = "guest:"
@@ -119,7 +119,7 @@ class Guests:
         alike = [
             other
             for other in (self._by_anchor[anchor][:_MOST_COMPARED] if anchor else ())
-            if not words or not other.name or _is_either_name(words, name_words(other.name))
+            if not words or not other.name or is_either_name(words, name_words(other.name))
         ]
         if not alike and words:
             alike = [
@@ -128,7 +128,3 @@ class Guests:
                 if not anchor or not (other.email or other.id) or is_same_email(anchor, other.email)
             ]
         return alike[0] if len(alike) == 1 else None
-
-
-def _is_either_name(one: Words, other: Words) -> bool:
-    return is_same_name(one, other) or is_same_name(other, one)

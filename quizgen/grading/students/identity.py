@@ -8,7 +8,7 @@ from quizgen.core.codes import ALPHABET, tidy_code
 from quizgen.core.errors import QuizgenError
 from quizgen.files.people import emails_in, name_words, tidy
 from quizgen.grading.decisions.ledger import Ruling
-from quizgen.grading.responses.submissions import Claim, Submission, fields_of, issues_of
+from quizgen.grading.responses.submissions import Claim, Submission, fields_of
 from quizgen.grading.students.directory import GUEST, Directory, Guests
 from quizgen.grading.students.likeness import distance, is_same_name, nearness
 from quizgen.record import Record, Student
@@ -27,7 +27,7 @@ class Match(NamedTuple):
 
 class Identifier:
     def __init__(self, record: Record) -> None:
-        issues = issues_of(record)
+        issues = record.issues
         self.directory = Directory(record.students)
         self.guests = Guests()
         self.issue_of = {version.code: number for number, issue in enumerate(issues) for version in issue.versions}

@@ -58,6 +58,11 @@ def is_same_name(typed: Words, real: Words) -> bool:
     return len(short) > len(inexact) and (len(short) > 1 or len(typed) == 1 < len(typed[0]))
 
 
+def is_either_name(one: Words, other: Words) -> bool:
+    """Where neither is known to be the real one."""
+    return is_same_name(one, other) or is_same_name(other, one)
+
+
 def _is_variant(one: str, other: str, *, is_given: bool) -> bool:
     short, long = sorted((one, other), key=len)
     if len(short) == 1:

@@ -14,6 +14,7 @@ Point: TypeAlias = tuple[float, float]
 INK, MUTED, FAINT, ACCENT, TINT, PAPER = "#1b1f24", "#59616b", "#d5d9de", "#17507f", "#dbe8f4", "#fff"
 FONT = "Source Sans Pro, sans-serif"
 FONT_SIZE = 9.5
+LETTER_WIDTH = 4.9  # on average, at that size
 
 
 class Pen(NamedTuple):

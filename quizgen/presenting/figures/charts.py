@@ -7,7 +7,19 @@ from math import ceil, floor
 from markupsafe import Markup
 
 from quizgen.core.exact import Fraction, Vector
-from quizgen.presenting.figures.canvas import ACCENT, BOLD, DASHED, GUIDE, LINE, MUTED, SOLID, TINT, Canvas, Pen
+from quizgen.presenting.figures.canvas import (
+    ACCENT,
+    BOLD,
+    DASHED,
+    GUIDE,
+    LETTER_WIDTH,
+    LINE,
+    MUTED,
+    SOLID,
+    TINT,
+    Canvas,
+    Pen,
+)
 from quizgen.presenting.figures.plots import Axes, round_ticks
 from quizgen.presenting.notation import cached, num, vec
 from quizgen.problems.evaluating._losses import Name, loss_and_mistakes
@@ -15,7 +27,7 @@ from quizgen.problems.networks._steps import ACTIVATIONS
 
 __all__ = ["activation_graph", "bar_chart", "dot_plot", "loss_graph"]
 
-_ROW, _BAR, _LETTER = 16, 90, 4.9
+_ROW, _BAR = 16, 90
 _SHAPES = {
     "identity": "one straight line that rises through the origin, from below 0 on the left to above 0 on the right",
     "relu": "flat at 0 on the left, then a straight line that rises from the origin",
@@ -35,9 +47,9 @@ def bar_chart(
     places: int | None = None,
 ) -> Markup:
     """A bar for each probability or percentage. The one at `hidden` is shown as "?"."""
-    left, top = _LETTER * max(map(len, names)) + 8, 15 * bool(caption)
+    left, top = LETTER_WIDTH * max(map(len, names)) + 8, 15 * bool(caption)
     texts = ["?" if row == hidden else num(value, places) + "%" * in_percent for row, value in enumerate(values)]
-    width = max(left + _BAR + _LETTER * max(map(len, texts)) + 8, _LETTER * len(caption))
+    width = max(left + _BAR + LETTER_WIDTH * max(map(len, texts)) + 8, LETTER_WIDTH * len(caption))
     canvas = Canvas(width, top + _ROW * len(names) + 2)
     for row, (name, value) in enumerate(zip(names, values, strict=True)):
         y, length = top + _ROW * row + 3, _BAR * float(value) / (100 if in_percent else 1)

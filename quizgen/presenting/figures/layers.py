@@ -6,14 +6,13 @@ from itertools import pairwise
 from markupsafe import Markup
 
 from quizgen.core.exact import Vector
-from quizgen.presenting.figures.canvas import ACCENT, BOX, GUIDE, MUTED, SHADED, Canvas, Pen
+from quizgen.presenting.figures.canvas import ACCENT, BOX, GUIDE, LETTER_WIDTH, MUTED, SHADED, Canvas, Pen
 from quizgen.presenting.notation import cached, num
 from quizgen.problems.cnns._layers import Conv, Dense, Layer, Pool, Shape
 
 __all__ = ["gan_diagram", "layer_stack", "shape_text", "small_network", "softmax_diagram"]
 
 _PITCH, _WIDTH, _HEIGHT, _PER_ROW = 66, 55, 38, 7
-_LETTER = 4.9
 
 
 def shape_text(shape: Shape) -> str:
@@ -80,8 +79,8 @@ def small_network(sizes: tuple[int, ...], caption: str, marked: bool = False) ->
 
 def softmax_diagram(classes: Sequence[str], logits: Vector) -> Markup:
     """Each class's score going into softmax, and an unknown probability coming out."""
-    left = _LETTER * max(map(len, classes)) + 8
-    box = left + _LETTER * max(5, *(len(num(logit)) for logit in logits)) + 36
+    left = LETTER_WIDTH * max(map(len, classes)) + 8
+    box = left + LETTER_WIDTH * max(5, *(len(num(logit)) for logit in logits)) + 36
     canvas = Canvas(box + 122, 19 * len(classes) + 16)
     canvas.rectangle(box, 15, 48, 19 * len(classes) - 2, SHADED)
     for row, (name, logit) in enumerate(zip(classes, logits, strict=True)):

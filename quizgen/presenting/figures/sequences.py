@@ -5,20 +5,18 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from quizgen.core.exact import Fraction, Vector
-from quizgen.presenting.figures.canvas import ACCENT, BOX, LINE, MUTED, SHADED, Canvas, Pen
+from quizgen.presenting.figures.canvas import ACCENT, BOX, LETTER_WIDTH, LINE, MUTED, SHADED, Canvas, Pen
 from quizgen.presenting.notation import num, sub
 from quizgen.problems.reinforcement.q_learning import Move
 
 __all__ = ["attention_fan", "episode", "unrolled_rnn"]
-
-_LETTER = 4.9
 
 
 def unrolled_rnn(inputs: Vector, states: Sequence[Fraction]) -> Markup:
     """A box for each state, fed by the one before and by an input. States after those in `states` show as "?"."""
     known = [num(states[0]), *(num(state, 2) for state in states[1:])]
     texts = [f"h{sub(step)} = {text}" for step, text in enumerate(known + ["?"] * (len(inputs) + 1 - len(known)))]
-    width = 4 + _LETTER * max(9, *map(len, texts))
+    width = 4 + LETTER_WIDTH * max(9, *map(len, texts))
     column = width + (34 if len(inputs) < 5 else 20)
     canvas = Canvas(column * len(inputs) + width + 2, 60)
     for step, text in enumerate(texts):
@@ -40,7 +38,7 @@ def unrolled_rnn(inputs: Vector, states: Sequence[Fraction]) -> Markup:
 
 def attention_fan(words: Sequence[str], weights: Vector = ()) -> Markup:
     """A line from the query to each word, as thick as its weight if `weights` are given."""
-    row, width = 21, 12 + _LETTER * max(map(len, words))
+    row, width = 21, 12 + LETTER_WIDTH * max(map(len, words))
     height = row * len(words)
     canvas = Canvas(92 + width + 26 * bool(weights), height)
     for index, word in enumerate(words):
@@ -61,8 +59,8 @@ def attention_fan(words: Sequence[str], weights: Vector = ()) -> Markup:
 def episode(moves: Sequence[Move]) -> Markup:
     """A row for each move: the state that it leaves, its action and reward, and where it leads."""
     rows = [(move.state, f"{move.action}, reward {num(move.reward)}", move.next or "End") for move in moves]
-    box = 12 + _LETTER * max(len(name) for before, _, after in rows for name in (before, after, "End"))
-    arrow = 14 + _LETTER * max(len(label) for _, label, _ in rows)
+    box = 12 + LETTER_WIDTH * max(len(name) for before, _, after in rows for name in (before, after, "End"))
+    arrow = 14 + LETTER_WIDTH * max(len(label) for _, label, _ in rows)
     canvas = Canvas(40 + 2 * box + arrow, 25 * len(rows))
     for index, (before, label, after) in enumerate(rows):
         y = 25 * index + 14

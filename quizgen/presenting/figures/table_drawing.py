@@ -1,4 +1,4 @@
-"""Redraws a table from `tables` as a figure, for pages and forms that take pictures more readily than tables."""
+"""Redraws a table from `tables` as a figure, to be painted into a PDF."""
 
 import re
 from html import unescape

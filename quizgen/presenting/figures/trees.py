@@ -4,20 +4,20 @@ from collections.abc import Container, Sequence
 
 from markupsafe import Markup
 
-from quizgen.presenting.figures.canvas import BOLD, BOX, LINE, MUTED, SHADED, Canvas, Point
+from quizgen.presenting.figures.canvas import BOLD, BOX, LETTER_WIDTH, LINE, MUTED, SHADED, Canvas, Point
 from quizgen.presenting.notation import num
 from quizgen.problems.trees._leaves import Fork, Node
 
 __all__ = ["decision_tree"]
 
-_LEVEL, _BOX, _LETTER = 42, 17, 4.9
+_LEVEL, _BOX = 42, 17
 
 
 def decision_tree(root: Node, values: Sequence[object] = (), reached: Container[int] = ()) -> Markup:
     """Leaves are numbered from the left and hold `values`, or "?". The ways to the leaves in `reached` stand out."""
     leaves = _leaves(root)
     texts = [num(value, 2) for value in values] or ["?"] * len(leaves)
-    column = max(50, _LETTER * max(map(len, texts)) + 16, *(_width(fork) / 2 + 6 for fork, _ in _forks(root)))
+    column = max(50, LETTER_WIDTH * max(map(len, texts)) + 16, *(_width(fork) / 2 + 6 for fork, _ in _forks(root)))
     levels = 1 + max(depth for _, depth in _forks(root))
     canvas = Canvas(column * len(leaves), _LEVEL * levels + _BOX + 14)
 
@@ -63,4 +63,4 @@ def _forks(node: Node, depth: int = 0) -> list[tuple[Fork, int]]:
 
 
 def _width(fork: Fork) -> float:
-    return _LETTER * len(fork.question) + 16
+    return LETTER_WIDTH * len(fork.question) + 16
