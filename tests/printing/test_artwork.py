@@ -95,6 +95,22 @@ def test_every_type_is_painted_and_looks_as_weasyprint_sets_it(tmp_path, layout)
     assert [lines(pair[0])[0] for pair in wrapped_alike if difference(*pair) > VISIBLE] == []
 
 
+@pytest.mark.parametrize("layout", ["standard", "compact", "large"])
+def test_painted_questions_follow_each_other_as_laid_out_ones_do(tmp_path, layout):
+    """Short texts, so that no line can wrap two ways. The list is not painted, and stands among those that are."""
+    short = 'type = "number"\ntext = "How many?"\nanswer = 4\ncount = 3'
+    listed = 'type = "number"\ntext = "- one\\n- two"\nanswer = 2'
+    record = issued(tmp_path, short, listed, short, top=f'title = "T"\nlayout = "{layout}"')
+    html = render(record, "documents/preview.html", css="", drawn=record.versions[0].items())
+    pdfs = both_ways(html, Page("").css(record))
+    painted = sections_painted(pdfs[0])
+    if layout == "large":  # its questions may be split between pages, so only the solutions are painted
+        assert sum(painted) == 6
+    else:
+        assert painted == [True] * 6 + [False] * 2 + [True] * 6
+    assert max(difference(*pair) for pair in page_pairs(pdfs)) < VISIBLE
+
+
 @pytest.mark.parametrize(
     "rule", ["text-decoration: underline", "letter-spacing: 0.3pt", "position: relative; top: 2pt"]
 )

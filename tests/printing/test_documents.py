@@ -214,4 +214,6 @@ def test_no_type_needs_a_font_of_the_machines_own(tmp_path):
     quiz = write_quiz(tmp_path, *(f'type = "{name}"' for name in every_type()))
     with pikepdf.open(quizgen.preview(quiz, tmp_path / "all.pdf", seed=1)) as pdf:
         fonts = {str(font.BaseFont).partition("+")[2] for font in pdf.pages[0].Resources.Font.values()}
-    assert [font for font in fonts if not re.match("Source|IBM-?Plex-?Mono|DejaVu-Sans$", font)] == []
+    assert [
+        font for font in fonts if not re.match("Source-?(Sans|Serif)-?Pro|IBM-?Plex-?Mono|DejaVu-Sans$", font)
+    ] == []

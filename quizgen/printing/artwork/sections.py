@@ -57,6 +57,8 @@ class _Stack:
     def __init__(self, specimens: Specimens, lineage: Lineage, picture: FindPicture) -> None:
         self._specimens, self._lineage, self._picture = specimens, lineage, picture
         self._column = specimens.column(lineage)
+        if self._column.may_split:
+            raise Unpaintable
         self._children: list[Drawing] = []
         self._panels: list[str] = []
         self._y = self._margin = 0.0  # the last block's bottom edge, and the margin under it

@@ -78,6 +78,7 @@ class Column(NamedTuple):
     width: float
     margin_bottom: float
     page_height: float
+    may_split: bool  # between pages, even where it would fit on one
 
 
 class Specimens:
@@ -100,7 +101,8 @@ class Specimens:
 
     def _column(self, lineage: Lineage) -> Column:
         page, section = self._boxes(lineage)
-        return Column(section.width * POINTS, section.margin_bottom * POINTS, page.height * POINTS)
+        may_split = section.style["break_inside"] != "avoid"
+        return Column(section.width * POINTS, section.margin_bottom * POINTS, page.height * POINTS, may_split)
 
     def _block(self, lineage: Lineage) -> Block:
         _, section, box = self._boxes(lineage)
