@@ -2,12 +2,13 @@
 
 from decimal import Decimal
 from functools import lru_cache
+from numbers import Rational
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 if TYPE_CHECKING:
     from fractions import Fraction
 else:
-    from quicktions import Fraction  # the same class, compiled
+    from gmpy2 import mpq as Fraction  # compiled, and ten times as fast
 
 __all__ = ["Fraction"]
 
@@ -27,6 +28,8 @@ def exact(number: Any) -> Fraction:
         top, bottom = number.split("/", 1)
         if top.strip().removeprefix("-").isdecimal() and bottom.strip().isdecimal() and int(bottom):
             return Fraction(int(top), int(bottom))
+    if isinstance(number, Rational) and not isinstance(number, int):  # a plugin's standard Fraction
+        return Fraction(int(number.numerator), int(number.denominator))
     if isinstance(number, bool) or not isinstance(number, int | float | Decimal):
         raise TypeError(f"expected a number, got {number!r}")
     if isinstance(number, int) and number.bit_length() < 64:
@@ -35,11 +38,6 @@ def exact(number: Any) -> Fraction:
     if not decimal.is_finite() or abs(decimal.adjusted()) > MAX_DIGITS or len(str(decimal)) > 3 * MAX_DIGITS:
         raise ValueError(f"expected a number of at most {MAX_DIGITS} digits")
     return Fraction(decimal)
-
-
-def from_digits(text: str) -> Fraction:
-    """Always use this for text. Given one character, quicktions' own parser overwrites Python's shared b"\\0"."""
-    return Fraction(f"{text} ")
 
 
 def _scaled(value: Fraction, places: int) -> int:

@@ -51,7 +51,7 @@ def sqrt(value: Fraction) -> Fraction:
 
 
 def _approximate(function: Callable[[Decimal], Decimal], value: Fraction) -> Fraction:
-    return Fraction(function(_CONTEXT.divide(Decimal(value.numerator), Decimal(value.denominator))))
+    return Fraction(function(_CONTEXT.divide(int(value.numerator), int(value.denominator))))
 
 
 @lru_cache(maxsize=4096)

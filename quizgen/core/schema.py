@@ -4,6 +4,7 @@ import re
 from collections.abc import Hashable, Mapping
 from decimal import Decimal
 from functools import cache, lru_cache
+from numbers import Rational
 from typing import Any, Self, TypeVar, cast
 
 import msgspec
@@ -60,12 +61,12 @@ def _decode_stored(kind: type, value: Any) -> Any:
 
 
 def _encode(value: Any) -> Any:
-    if not isinstance(value, Fraction):
+    if not isinstance(value, (Fraction, Rational)):
         raise TypeError(f"cannot store a {type(value).__name__}")
-    top, bottom = value.as_integer_ratio()
+    top, bottom = int(value.numerator), int(value.denominator)
     if bottom == 1:
         return top
-    places = places_of(value, MAX_DIGITS // 2)
+    places = places_of(exact(value), MAX_DIGITS // 2)
     return f"{top}/{bottom}" if places is None else Decimal(f"{top * 10**places // bottom}e-{places}")
 
 

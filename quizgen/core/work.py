@@ -6,6 +6,7 @@ choice: the true value, the value rounded, one mistake's value, or a student's o
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from numbers import Rational
 from typing import Any, TypeAlias, TypeVar
 
 from quizgen.core.exact import Fraction, Value, rounded
@@ -182,9 +183,9 @@ def _exact(value: Any) -> Any:
         return value
     if isinstance(value, tuple | list):
         return tuple([_exact(entry) for entry in value])
-    if isinstance(value, int):
-        return Fraction(value)
-    raise TypeError(f"a step must be exact, not the {type(value).__name__} {value!r}: divide Fractions, not ints")
+    if isinstance(value, Rational):  # a whole number, or a plugin's standard Fraction
+        return Fraction(int(value.numerator), int(value.denominator))
+    raise TypeError(f"a step must be exact, not {value!r}: divide Fractions, not ints, and raise them to an int")
 
 
 def _each(value: Any, places: int) -> Any:

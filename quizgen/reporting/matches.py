@@ -14,7 +14,7 @@ from itertools import chain
 from math import comb, log
 from typing import NamedTuple
 
-from quizgen.core.exact import Vector, from_digits
+from quizgen.core.exact import Fraction, Vector
 from quizgen.core.fields import NumberField
 from quizgen.grading.marks.answering import spelled
 from quizgen.grading.reading import Reading
@@ -122,7 +122,7 @@ def _values(reading: str) -> Vector:
     entries = reading.split(", ")
     if not all(map(_NUMBER.fullmatch, entries)):
         return ()
-    return tuple([from_digits(entry[:-1]) / 100 if entry.endswith("%") else from_digits(entry) for entry in entries])
+    return tuple([Fraction(entry[:-1]) / 100 if entry.endswith("%") else Fraction(entry) for entry in entries])
 
 
 def _chance_by_digits(reading: str) -> float:

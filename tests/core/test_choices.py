@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from quizgen.core.choices import OPTIONS, as_choice
-from quizgen.core.exact import from_digits
+from quizgen.core.exact import Fraction
 from quizgen.core.fields import NumberField
 from quizgen.core.rng import Rng
 from quizgen.registry import Registry
@@ -21,7 +21,7 @@ CORE = ["accuracy", "mse", "forward-pass", "hinge-loss", "pooling", "convolution
 
 
 def numbers(option):
-    return tuple(from_digits(entry) for entry in re.findall(r"-?\d[\d.]*", option.replace("−", "-")))
+    return tuple(Fraction(entry) for entry in re.findall(r"-?\d[\d.]*", option.replace("−", "-")))
 
 
 @cache

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 import quizgen
 from quizgen import QuizgenError
-from quizgen.core.exact import Fraction, decimal_text, from_digits, rounded
+from quizgen.core.exact import Fraction, decimal_text, rounded
 from quizgen.core.fields import ChoiceField, NumberField, OpenField
 from quizgen.exporting.lms.canvas import canvas as to_canvas
 from quizgen.exporting.lms.moodle import moodle as to_moodle
@@ -161,10 +161,10 @@ def test_moodle_accepts_just_what_quizgen_does_at_the_ends_of_a_lopsided_interva
     for item, asked in exported(weekly, "moodle")[7]:
         for field, (box,) in boxes_by_field(item, asked)[:4]:
             lopsided += field.low[0] + field.high[0] != 2 * field.key[0]
-            assert from_digits(box.answers[0][0]) == field.as_asked(field.key)[0], "Moodle shows this one as the key"
+            assert Fraction(box.answers[0][0]) == field.as_asked(field.key)[0], "Moodle shows this one as the key"
             for step in range(-60, 61):
                 typed = decimal_text(field.key[0] + Fraction(step, 1000), 3)
-                assert (box.mark(typed)[0] == 1) == field.accepts((from_digits(typed),))
+                assert (box.mark(typed)[0] == 1) == field.accepts((Fraction(typed),))
     assert lopsided > 5
 
 
@@ -173,7 +173,7 @@ def test_canvas_lists_just_the_values_that_quizgen_accepts(weekly):
         for field, (box,) in boxes_by_field(item, asked)[1:4]:
             for step in range(-9, 10):
                 typed = decimal_text(field.key[0] + Fraction(step, 100), 2)
-                assert box.mark(typed)[0] == field.accepts((from_digits(typed),))
+                assert box.mark(typed)[0] == field.accepts((Fraction(typed),))
             assert box.mark(decimal_text(rounded(field.key[0], 4)))[0]
 
 
@@ -183,7 +183,7 @@ def test_canvas_keeps_both_ends_of_a_lopsided_interval(tmp_path):
         assert asked.type == "numerical"
         for step in range(-60, 61):
             typed = decimal_text(item.fields[0].key[0] + Fraction(step, 1000), 3)
-            assert asked.boxes[0].mark(typed)[0] == item.fields[0].accepts((from_digits(typed),))
+            assert asked.boxes[0].mark(typed)[0] == item.fields[0].accepts((Fraction(typed),))
 
 
 @both

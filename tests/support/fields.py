@@ -1,13 +1,13 @@
 """Fields made without a quiz, and the mark that a typed answer gets in one."""
 
-from quizgen.core.exact import HALF, from_digits
+from quizgen.core.exact import HALF, Fraction
 from quizgen.core.fields import ChoiceField, NumberField, WordField
 from quizgen.grading.marks.answering import judge
 from quizgen.record import Settings
 
 
 def values(text):
-    return tuple(from_digits(entry) for entry in str(text).split())
+    return tuple(Fraction(entry) for entry in str(text).split())
 
 
 def number_field(key, places=None, percent=False, unit="", mistakes=None):

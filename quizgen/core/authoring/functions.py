@@ -34,7 +34,7 @@ def size_of(value: Term) -> int:
 
 
 def bounded(value: Any) -> Term:
-    if isinstance(value, int):
+    if not isinstance(value, (Fraction, tuple, str)):  # a truth value, or a whole number from floor or //
         value = Fraction(int(value))
     if isinstance(value, tuple) and size_of(value) > MAX_ENTRIES + 1:
         raise ValueError(f"a list holds more than {MAX_ENTRIES} values")

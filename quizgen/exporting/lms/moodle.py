@@ -4,7 +4,7 @@ from base64 import b64encode
 from collections.abc import Iterable, Iterator
 
 from quizgen.core.errors import QuizgenError
-from quizgen.core.exact import ZERO, Fraction, from_digits, short_text
+from quizgen.core.exact import ZERO, Fraction, short_text
 from quizgen.core.fields import NumberField
 from quizgen.exporting.lms import cloze
 from quizgen.exporting.lms.bank import (
@@ -32,7 +32,7 @@ _KINDS = {
 }
 # The only grades, in percent, that an answer may have outside a cloze question.
 _GRADES = "0 5 10 11.11111 12.5 14.28571 16.66667 20 25 30 33.33333 40 50 60 66.66667 70 75 80 83.33333 90 100"
-_SHARES = {from_digits(grade) / 100: grade for grade in _GRADES.split()}
+_SHARES = {Fraction(grade) / 100: grade for grade in _GRADES.split()}
 _NO_TEXT = "<text></text>"
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from quizgen.core.exact import ZERO, Fraction, from_digits, short_text
+from quizgen.core.exact import ZERO, Fraction, short_text
 from quizgen.grading.decisions.ledger import Change, Ledger, Ruling, Standing
 from quizgen.grading.papers import Graded
 from quizgen.grading.results import Paper
@@ -81,7 +81,7 @@ def _points(points: tuple[int, int], most: tuple[int, int]) -> str:
 def _total(points: tuple[str, ...]) -> str:
     """Of 1/1 and 0/1, 1/2."""
     sides = zip(*(text.split("/") for text in points), strict=True)
-    return "/".join(short_text(sum(map(from_digits, side), ZERO)) for side in sides)
+    return "/".join(short_text(sum(map(Fraction, side), ZERO)) for side in sides)
 
 
 def _text(standing: Standing) -> str:

@@ -8,7 +8,7 @@ from datetime import date, datetime, time
 from msgspec.structs import replace
 
 from quizgen.core.errors import QuizgenError, suggest
-from quizgen.core.exact import ONE, ZERO, Fraction, from_digits, rounded, short_text
+from quizgen.core.exact import ONE, ZERO, Fraction, rounded, short_text
 from quizgen.core.fields import ChoiceField, Field, OpenField
 from quizgen.files.people import tidy
 from quizgen.grading.decisions.ledger import Ledger, Ruling
@@ -30,7 +30,7 @@ def share_of(points: str, most: Fraction) -> Fraction:
             raise QuizgenError(
                 f"{points[:40]!r} could be {match[2]} out of {match[3]}, or a fraction. Write one number, like 0.5."
             )
-        value = int(match[1] or 0) + from_digits(match[2]) / int(match[3] or 1)
+        value = int(match[1] or 0) + Fraction(match[2]) / int(match[3] or 1)
         value = value * most / 100 if match[4] == "%" else value
         if value == rounded(most, 2) and value:  # full marks as they are printed: 0.67 of 2/3
             return ONE
