@@ -20,11 +20,11 @@ if TYPE_CHECKING:
     from quizgen.core.exact import Fraction as Fraction
     from quizgen.core.exact import Matrix as Matrix
     from quizgen.core.exact import Vector as Vector
-    from quizgen.core.problem import BaseOptions as BaseOptions
-    from quizgen.core.problem import Problem as Problem
     from quizgen.core.rng import Rng as Rng
     from quizgen.core.schema import Model as Model
-    from quizgen.core.work import Work as Work
+    from quizgen.solver.problem import BaseOptions as BaseOptions
+    from quizgen.solver.problem import Problem as Problem
+    from quizgen.solver.work import Work as Work
 
 _WORKFLOWS = "build catalogue check correct export formulas grade init practice preview term"
 _HOMES = {name: f"api.{name}" for name in _WORKFLOWS.split()} | {
@@ -33,11 +33,11 @@ _HOMES = {name: f"api.{name}" for name in _WORKFLOWS.split()} | {
     "Fraction": "core.exact",
     "Matrix": "core.exact",
     "Vector": "core.exact",
-    "BaseOptions": "core.problem",
-    "Problem": "core.problem",
+    "BaseOptions": "solver.problem",
+    "Problem": "solver.problem",
     "Rng": "core.rng",
     "Model": "core.schema",
-    "Work": "core.work",
+    "Work": "solver.work",
 }
 
 

@@ -10,8 +10,8 @@ from types import ModuleType
 
 from quizgen import problems
 from quizgen.core.errors import QuizgenError, suggest
-from quizgen.core.problem import AnyProblem, Problem
 from quizgen.core.rng import digest
+from quizgen.solver.problem import AnyProblem, Problem
 
 ENTRY_POINTS = "quizgen.problems"
 

@@ -7,17 +7,17 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from quizgen.api.publishing import publish
-from quizgen.api.workers import Progress, in_parallel
 from quizgen.core.errors import at
-from quizgen.files.folder import EXPORT, require_folder, updating
+from quizgen.core.workers import Progress, in_parallel
+from quizgen.files.transaction import EXPORT, require_folder, updating
 from quizgen.issuing.items import Issuer
 from quizgen.issuing.plan import Request, plan
 from quizgen.issuing.quiz_file import load_quiz
-from quizgen.issuing.roster import read_roster
 from quizgen.printing.pdf import preload
+from quizgen.publishing.documents import publish
 from quizgen.record import RECORD_FILE, Record, load_record
 from quizgen.registry import Registry
+from quizgen.students.roster import read_roster
 
 _VERSIONS_WORTH_A_WORKER = 16
 

@@ -9,11 +9,11 @@ from typing import Any, Literal, TypedDict, get_args, get_origin
 
 import msgspec
 
-from quizgen.core.problem import DIFFICULTIES, AnyProblem
 from quizgen.core.schema import to_json
 from quizgen.issuing.shipped import shipped_quizzes
 from quizgen.problems.concepts._banks import shipped_banks
 from quizgen.registry import Registry, topic_of
+from quizgen.solver.problem import DIFFICULTIES, AnyProblem
 
 _DRAWS_TO_MEET_EVERY_MISTAKE = 12
 
@@ -60,10 +60,10 @@ def catalogue(word: str = "", *, plugins: Iterable[str | Path] = ()) -> Catalogu
 
 def describe(name: str, *, plugins: Iterable[str | Path] = ()) -> Description:
     """One problem type: its options, the keys of its `given`, its parts and its mistakes."""
-    from quizgen.core.drawing import draw
     from quizgen.core.rng import Rng
-    from quizgen.core.solver import Task
     from quizgen.presenting.wording import template_of
+    from quizgen.solver.draws import draw
+    from quizgen.solver.solution import Task
 
     problem = Registry(plugins)[name]
     options = [key for key in _keys(problem.options_type) if key["name"] not in problem.filled_in]

@@ -7,18 +7,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from quizgen.api.inspecting import Batch, Findings, Inspector, describe
-from quizgen.api.workers import Progress, in_parallel
+from quizgen.checking.faults import Batch, Findings, Inspector, describe
+from quizgen.checking.guesses import Guess
 from quizgen.core.errors import QuizgenError
-from quizgen.core.problem import DIFFICULTIES, AnyProblem
 from quizgen.core.schema import convert
-from quizgen.core.solver import UNDEFINED
-from quizgen.core.work import Rejected
-from quizgen.issuing.checking import Guess
+from quizgen.core.workers import Progress, in_parallel
 from quizgen.issuing.quiz_file import load_quiz_or_type
 from quizgen.issuing.shipped import shipped_quizzes
 from quizgen.record import Record, Source
 from quizgen.registry import Registry
+from quizgen.solver.problem import DIFFICULTIES, AnyProblem
+from quizgen.solver.solution import UNDEFINED
+from quizgen.solver.work import Rejected
 
 MAX_DRAWS = 100_000
 USUAL_CLASS = 30

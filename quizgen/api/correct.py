@@ -7,14 +7,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from quizgen.api.publishing import publish_keys
 from quizgen.api.regrading import Feedback, GradeResult, Regrading, feedback_kind, without_collection
-from quizgen.api.workers import Progress
 from quizgen.core.errors import QuizgenError
 from quizgen.core.exact import Fraction
-from quizgen.files.folder import updating
-from quizgen.grading.decisions import rulings as make
-from quizgen.grading.decisions.ledger import Kind, Ruling, load_ledger
+from quizgen.core.workers import Progress
+from quizgen.files.transaction import updating
+from quizgen.folder.ledger import Kind, Ruling, load_ledger
+from quizgen.grading import rulings as make
+from quizgen.publishing.documents import publish_keys
 from quizgen.record import Student, load_record
 
 Points = str | int | float | Fraction

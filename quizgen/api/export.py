@@ -8,8 +8,8 @@ from typing import Literal
 
 from quizgen.api.export_formats import FORMATS, Job, Made, Options
 from quizgen.core.errors import QuizgenError, suggest
-from quizgen.files.folder import EXPORT, Folder, updating, write_file
-from quizgen.grading.decisions.ledger import load_ledger
+from quizgen.files.transaction import EXPORT, Folder, updating, write_file
+from quizgen.folder.ledger import load_ledger
 from quizgen.record import RECORD_FILE, Record, load_record
 
 _SENDS = ("worksheets", "feedback", "practice")
@@ -95,7 +95,7 @@ def _under_rulings(root: Path, record: Record) -> tuple[Record, list[str]]:
     """With the keys that `correct` replaced."""
     ledger, notices = load_ledger(root), []
     if rulings := ledger.in_force("key"):
-        from quizgen.grading.decisions.ruled_keys import with_ruled_keys  # slow to import
+        from quizgen.folder.keys import with_ruled_keys  # slow to import
 
         record = with_ruled_keys(record, ledger)
         fields = ", ".join(dict.fromkeys(field for ruling in rulings for field in ruling.fields))

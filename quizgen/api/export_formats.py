@@ -126,7 +126,7 @@ def _handout(job: Job) -> Made:
 
 
 def _lms(target: Literal["moodle", "canvas"], suffix: str, usual_mb: float, job: Job) -> Made:
-    from quizgen.api.workers import in_parallel
+    from quizgen.core.workers import in_parallel
     from quizgen.exporting.lms.notices import notices
 
     answers_only, megabytes = job.options.answers_only, job.options.max_mb

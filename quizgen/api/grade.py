@@ -5,12 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from quizgen.api.regrading import Feedback, GradeResult, Regrading, feedback_kind, without_collection
-from quizgen.api.workers import Progress
 from quizgen.core.errors import QuizgenError
-from quizgen.files.folder import updating
-from quizgen.grading.decisions.ledger import DateOrder
-from quizgen.grading.decisions.review import REVIEW_FILE
+from quizgen.core.workers import Progress
+from quizgen.files.transaction import updating
 from quizgen.grading.results import Results
+from quizgen.grading.review import REVIEW_FILE
+from quizgen.responses.received import DateOrder
 
 Paths = str | Path | Iterable[str | Path]
 

@@ -6,7 +6,7 @@ from typing import Final
 
 from quizgen.core.errors import QuizgenError
 from quizgen.exporting.google.handout import Mail, mail_to
-from quizgen.grading.decisions.ledger import LEDGER_FILE
+from quizgen.folder.ledger import LEDGER_FILE
 from quizgen.record import RECORD_FILE, Record
 from quizgen.record.sheets import sheets_of
 
@@ -29,7 +29,7 @@ def worksheet_mails(root: Path, record: Record) -> list[Mail]:
 
 def feedback_mails(root: Path, plugins: Iterable[str | Path]) -> list[Mail]:
     from quizgen.api.regrading import Regrading  # grading is slow to import, and worksheets do not need it
-    from quizgen.grading.decisions.changes import record_changes
+    from quizgen.grading.changes import record_changes
     from quizgen.reporting.feedback import feedback_file
 
     work = Regrading(root, plugins)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from quizgen.core.errors import QuizgenError
-from quizgen.files.folder import write_file
+from quizgen.files.transaction import write_file
 from quizgen.printing.pages import Page
 from quizgen.record import Record
 

@@ -7,15 +7,15 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from quizgen.api.grade import current_results
-from quizgen.api.publishing import publish
-from quizgen.api.workers import Progress, in_parallel
 from quizgen.core.errors import QuizgenError, at
-from quizgen.files.folder import require_folder, updating
-from quizgen.grading.decisions.ledger import load_ledger
+from quizgen.core.workers import Progress, in_parallel
+from quizgen.files.transaction import require_folder, updating
+from quizgen.folder.ledger import load_ledger
 from quizgen.issuing.plan import MAX_VERSIONS
+from quizgen.practising.sheets import SheetDrawer, blank_practice, needs, practice_seed, with_corrections
+from quizgen.publishing.documents import publish
 from quizgen.record import RECORD_FILE, Record, Student, load_record
 from quizgen.registry import Registry
-from quizgen.reporting.practice import SheetDrawer, blank_practice, needs, practice_seed, with_corrections
 
 _SHEETS_WORTH_A_WORKER = 30
 

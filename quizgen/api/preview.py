@@ -8,13 +8,12 @@ from msgspec.structs import replace
 
 from quizgen.api.pages import write_page
 from quizgen.core.errors import at
-from quizgen.issuing.items import Issuer, Order
+from quizgen.issuing.items import PREVIEW_STREAM, Issuer, Order
 from quizgen.issuing.plan import new_seed
 from quizgen.issuing.quiz_file import load_quiz_or_type
 from quizgen.printing.pages import Page
 from quizgen.registry import Registry
 
-PREVIEW_STREAM = "preview"  # no student has it, so a preview with the real seed shows nobody's numbers
 _POLL_SECONDS = 0.3
 
 

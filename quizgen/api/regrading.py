@@ -9,22 +9,22 @@ from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
-from quizgen.api.workers import Progress, in_parallel
 from quizgen.core.errors import QuizgenError
+from quizgen.core.workers import Progress, in_parallel
 from quizgen.files.csv_out import csv_bytes
-from quizgen.files.folder import Folder
-from quizgen.grading.decisions.changes import floor_ruling, record_changes, with_floors
-from quizgen.grading.decisions.ledger import LEDGER_FILE, RECEIVED, Change, Ruling, load_ledger
-from quizgen.grading.decisions.review import REVIEW_FILE, read_review, review_rows
-from quizgen.grading.decisions.rulings import describe
+from quizgen.files.transaction import Folder
+from quizgen.folder.inbox import Inbox, require_this_quiz
+from quizgen.folder.ledger import LEDGER_FILE, RECEIVED, Change, Ruling, load_ledger
+from quizgen.grading.changes import floor_ruling, record_changes, with_floors
 from quizgen.grading.papers import Fate, Graded, Grader
-from quizgen.grading.responses.receiving import Inbox, require_this_quiz
-from quizgen.grading.responses.submissions import Submission
 from quizgen.grading.results import Results
+from quizgen.grading.review import REVIEW_FILE, read_review, review_rows
+from quizgen.grading.rulings import describe
 from quizgen.grading.summary import changed_scores, summary
 from quizgen.record import load_record
 from quizgen.registry import Registry
 from quizgen.reporting import scores
+from quizgen.responses.submissions import Submission
 
 Feedback = Literal["html", "pdf", "none"]
 _RULINGS_SHOWN = 10
@@ -126,7 +126,7 @@ class Regrading:
         is_brief: bool = False,
     ) -> GradeResult:
         """`is_brief` keeps the lines to what changed."""
-        from quizgen.api.reports import ReportOptions, write_reports  # not needed to read results
+        from quizgen.publishing.results import ReportOptions, write_reports  # not needed to read results
 
         ledger, fates = self.ledger, self.grader.fates
         if feedback and feedback != "none":

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from quizgen.api.grade import current_results
-from quizgen.grading.decisions.ledger import load_ledger
-from quizgen.grading.decisions.ruled_keys import KeyRulings
+from quizgen.folder.keys import KeyRulings
+from quizgen.folder.ledger import load_ledger
 from quizgen.registry import Registry
 from quizgen.reporting.deck import deck_html, deck_pdf
 from quizgen.reporting.slides import slides_of

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from quizgen.api.grade import current_results
-from quizgen.api.workers import Progress
 from quizgen.core.errors import QuizgenError
+from quizgen.core.workers import Progress
 from quizgen.files.csv_out import csv_bytes
-from quizgen.files.folder import require_folder, updating
-from quizgen.grading.decisions.review import REVIEW_FILE
+from quizgen.files.transaction import require_folder, updating
+from quizgen.grading.review import REVIEW_FILE
 from quizgen.reporting.term import Summary, summary_of, week_of
 
 

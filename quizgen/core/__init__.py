@@ -1,1 +1,1 @@
-"""Exact numbers, answer fields and the solver: what every other layer stands on."""
+"""Exact numbers, random draws, errors and the worker pool: what every other layer stands on."""

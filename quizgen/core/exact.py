@@ -3,7 +3,7 @@
 from decimal import Decimal
 from functools import lru_cache
 from numbers import Rational
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -15,6 +15,7 @@ __all__ = ["Fraction"]
 Vector: TypeAlias = tuple[Fraction, ...]
 Matrix: TypeAlias = tuple[Vector, ...]
 Value: TypeAlias = Fraction | Vector | Matrix
+DecimalMark: TypeAlias = Literal["point", "comma"]
 
 ZERO, ONE, HALF = Fraction(0), Fraction(1), Fraction(1, 2)
 MAX_DIGITS = 100

@@ -5,8 +5,8 @@ from typing import Any
 
 import msgspec
 
+from quizgen.answers import ChoiceField, Field, NumberField, WordField
 from quizgen.core.exact import Fraction, decimal_text, places_of
-from quizgen.core.fields import ChoiceField, Field, NumberField, WordField
 from quizgen.exporting.plain_text import plain_text
 from quizgen.record import Item, Record
 

@@ -28,6 +28,7 @@ logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # what it war
 class Table(NamedTuple):
     name: str  # the file, and the sheet or member where it has several
     rows: list[Cells]  # all of them, empty ones too, so that rows[0] is a spreadsheet's row 1; lengths may differ
+    encoding: str = ""  # the one taken for a file that is neither ASCII nor Unicode
 
 
 def read_bytes(path: Path) -> bytes:
@@ -40,7 +41,7 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def tables_in(name: str, data: bytes, decimal_mark: str = ".") -> Iterator[Table]:
+def tables_in(name: str, data: bytes, decimal_mark: str = ".", encoding: str = "") -> Iterator[Table]:
     """Every table in a file, told by its content. A workbook's numbers are written with `decimal_mark`."""
     members = packed.unzip(name, data) if data.startswith(b"PK\x03\x04") else None
     if data.startswith(_OLD_EXCEL) or (members and packed.is_workbook(members)):

@@ -5,9 +5,9 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 from quizgen.core.exact import Fraction
-from quizgen.grading.responses.submissions import Submission
 from quizgen.grading.scoring import Scored
-from quizgen.grading.students.identity import Match
+from quizgen.responses.submissions import Submission
+from quizgen.students.matcher import Match
 
 Outcome = Literal["counted", "duplicate", "not counted", "review", "ignored", "empty"]
 

@@ -10,15 +10,16 @@ from msgspec.structs import replace
 
 from quizgen.core.errors import QuizgenError, at
 from quizgen.core.exact import ZERO, Fraction, short_text
+from quizgen.folder.ledger import Ledger, Ruling
 from quizgen.grading.attempts import Attempt, Choice, Outcome, choose
-from quizgen.grading.decisions.ledger import Ledger, Ruling
-from quizgen.grading.responses.submissions import Submission
-from quizgen.grading.responses.timestamps import Clock
+from quizgen.grading.identity import Identifier
 from quizgen.grading.results import Answer, Paper, Status
 from quizgen.grading.scoring import Query, Scored, Scorer, Script, ruled_verdict
-from quizgen.grading.students.identity import Identifier, Match
 from quizgen.record import Record, Student
 from quizgen.registry import Registry
+from quizgen.responses.submissions import Submission
+from quizgen.responses.timestamps import Clock
+from quizgen.students.matcher import Match
 
 Spread: TypeAlias = Callable[[Callable[[Sequence[Script]], list[Scored]], list[list[Script]]], Iterable[list[Scored]]]
 _BATCH = 250

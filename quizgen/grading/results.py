@@ -5,21 +5,11 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from quizgen.answers import Verdict
 from quizgen.core.exact import Fraction
 from quizgen.record import Record, Student
 
-Verdict: TypeAlias = Literal["correct", "carried", "rounding", "partial", "wrong", "blank", "review"]
 Status: TypeAlias = Literal["graded", "missing", "late", "excused", "withdrawn", "review"]
-
-
-class Mark(Struct, frozen=True, gc=False):
-    """The judgement of one typed answer, before points and rulings."""
-
-    verdict: Verdict
-    share: Fraction  # of the field's points, by the scoring policy
-    mistake: str = ""
-    reading: str = ""  # the answer as understood, in one spelling, so that like answers group
-    reason: str = ""  # why it is in doubt
 
 
 class Answer(Struct, frozen=True, gc=False):

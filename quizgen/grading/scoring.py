@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from quizgen.answers import ChoiceField, Field, Mark, OpenField, Verdict, is_same_answer
 from quizgen.core.exact import ONE, ZERO, Fraction
-from quizgen.core.fields import ChoiceField, Field, OpenField
 from quizgen.files.tables import is_cut
-from quizgen.grading.decisions.ledger import Asked, Ledger, Ruling
-from quizgen.grading.decisions.ruled_keys import KeyRulings
-from quizgen.grading.marks.marking import Marker, is_same_answer
-from quizgen.grading.results import Answer, Mark, Verdict
+from quizgen.folder.keys import KeyRulings
+from quizgen.folder.ledger import Asked, Ledger, Ruling
+from quizgen.grading.marker import Marker
+from quizgen.grading.results import Answer
 from quizgen.record import Item, Record
 from quizgen.registry import Registry
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from quizgen.core.exact import ZERO, short_text
-from quizgen.grading.decisions.ledger import Change
+from quizgen.folder.ledger import Change
 from quizgen.grading.papers import Fate
 from quizgen.grading.results import Results
 

@@ -8,16 +8,18 @@ from typing import NamedTuple
 from msgspec import Raw
 from msgspec.structs import replace
 
-from quizgen.core.choices import as_choice
-from quizgen.core.drawing import draw
+from quizgen.answers import ChoiceField, Field, NumberField, OpenField
 from quizgen.core.errors import QuizgenError, at
-from quizgen.core.fields import ChoiceField, Field, NumberField, OpenField
 from quizgen.core.rng import Rng
 from quizgen.core.schema import convert, from_json, to_json
-from quizgen.core.solver import UNDEFINED, Solution, Task, solve
 from quizgen.presenting.wording import word
 from quizgen.record import Item, Question, Record, Source, Version
 from quizgen.registry import Registry
+from quizgen.solver.distractors import as_choice
+from quizgen.solver.draws import draw
+from quizgen.solver.solution import UNDEFINED, Solution, Task, solve
+
+PREVIEW_STREAM = "preview"  # no student has it, so a preview with the real seed shows nobody's numbers
 
 
 class Order(NamedTuple):

@@ -13,10 +13,10 @@ from quizgen.core.codes import make_code
 from quizgen.core.errors import QuizgenError, suggest
 from quizgen.core.rng import digest
 from quizgen.issuing.edits import carried_over, questions_to_reword
-from quizgen.issuing.enrolment import enrol
 from quizgen.issuing.items import Order, refusal
 from quizgen.record import Record, Student
 from quizgen.registry import Registry
+from quizgen.students.enrolment import enrol
 
 MAX_VERSIONS = 10_000
 MAX_ITEMS = 200_000  # versions times questions

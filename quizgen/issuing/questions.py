@@ -8,10 +8,9 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
+from quizgen.answers import LETTERS
 from quizgen.core.errors import QuizgenError, at, suggest
 from quizgen.core.exact import Fraction
-from quizgen.core.fields import LETTERS
-from quizgen.core.problem import Difficulty
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model, convert, keys_of, plain, split_keys
 from quizgen.issuing.items import solve_source
@@ -19,6 +18,7 @@ from quizgen.presenting.markdown import markdown_inline
 from quizgen.presenting.wording import word
 from quizgen.record import Question, Record, Scoring, Settings, Source
 from quizgen.registry import Registry, topic_of
+from quizgen.solver.problem import Difficulty
 
 MAX_QUESTIONS = 200
 MAX_POINTS = 10_000

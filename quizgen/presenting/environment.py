@@ -14,9 +14,9 @@ import jinja2
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
+from quizgen.answers import LETTERS
 from quizgen.core.errors import QuizgenError
 from quizgen.core.exact import Fraction, short_text
-from quizgen.core.fields import LETTERS
 from quizgen.files.packaged import TEMPLATES
 from quizgen.presenting import figures, notation
 from quizgen.record import Record

@@ -6,8 +6,8 @@ from contextvars import ContextVar
 from functools import lru_cache, wraps
 from typing import Any, ParamSpec, TypeVar, get_args
 
+from quizgen.answers import DecimalMark
 from quizgen.core.exact import Fraction, decimal_text, fits, places_of, rounded
-from quizgen.core.fields import DecimalMark
 
 __all__ = ["eq", "fixed", "num", "paren", "percent", "products_of", "signed", "sub", "sum_of", "vec"]
 

@@ -15,11 +15,11 @@ import jinja2
 from markupsafe import Markup, escape
 from msgspec.structs import replace
 
-from quizgen.core.fields import ChoiceField, DecimalMark, Field, NumberField, WordField
-from quizgen.core.problem import AnyProblem
-from quizgen.core.solver import Solution, Task
+from quizgen.answers import ChoiceField, DecimalMark, Field, NumberField, WordField
 from quizgen.presenting import notation
 from quizgen.presenting.environment import environment, explained
+from quizgen.solver.problem import AnyProblem
+from quizgen.solver.solution import Solution, Task
 
 DEFAULT_ROOM = 4
 

@@ -12,6 +12,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from quizgen.core.errors import QuizgenError
+from quizgen.core.workers import forbid_forking
 from quizgen.presenting.fonts import FONT_FILES
 
 if TYPE_CHECKING:
@@ -73,11 +74,6 @@ def to_pdf(html: str, css: str, *, paint: Painted = "figures", widest: float = 4
     return data
 
 
-def has_printed() -> bool:
-    """Whether this process has started Pango."""
-    return _fonts.cache_info().currsize > 0
-
-
 def joined(paths: Sequence[Path | io.BytesIO], *, double_sided: bool = False) -> bytes:
     """One PDF of them all. With `double_sided`, a blank page keeps each from starting on the back of the last."""
     import pikepdf
@@ -116,6 +112,7 @@ def _fetcher(protocol: str) -> Any:
 
 @cache
 def _fonts() -> Any:
+    forbid_forking()
     engine = load_engine()
     fonts = engine.text.fonts.FontConfiguration()
     faces = "".join(face.css(path.as_uri()) for face, path in FONT_FILES.items())

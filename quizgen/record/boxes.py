@@ -3,15 +3,22 @@
 import re
 from collections.abc import Sequence
 
-from quizgen.core.fields import LETTERS, ChoiceField, Field, NumberField
+from quizgen.answers import LETTERS, ChoiceField, Field, NumberField
 
 CODE_BOX = "Code"
 
 # A report repeats each question's text, and so its tag. Moodle turns bold text into capitals.
 TAG = re.compile(r"Q(?P<number>\d+) \(code (?P<code>\w+)\)|(?P<box>Q\d+[a-z]*|Code) \(from your worksheet\)", re.I)
 
+# At the end of one title in a form, so that its download says which quiz it is.
+QUIZ_TAG = re.compile(r"\(quiz ([A-Z]\d[A-Z]\w{3})\)", re.I)
+
 # An LMS would take these for HTML, mathematics or the next part of a response.
 _NOT_PLAIN = re.compile(r"<[^\s\d=]|&#?\w+;|\$\$|\\|\n|  |@@|\b\d+ ?: |^\W*$")
+
+
+def quiz_tag(code: str) -> str:
+    return f"(quiz {code})"
 
 
 def bank_tag(number: int, code: str) -> str:

@@ -6,12 +6,14 @@ from typing import Any, Literal, Self
 
 from msgspec import Raw, Struct, field
 
+from quizgen.answers import Field
+from quizgen.core.codes import make_code
 from quizgen.core.exact import ZERO, Fraction
-from quizgen.core.fields import Field
-from quizgen.core.problem import AnyProblem
+from quizgen.core.rng import digest
 from quizgen.core.schema import convert, from_json, to_json
-from quizgen.core.solver import Task
 from quizgen.record.settings import Settings
+from quizgen.solver.problem import AnyProblem
+from quizgen.solver.solution import Task
 
 FORMAT = 1
 
@@ -143,6 +145,12 @@ class Record(Struct, frozen=True, kw_only=True):
     def issues(self) -> tuple["Record", ...]:
         """Every issue of the quiz, ending with this one."""
         return (*self.earlier, self)
+
+    @property
+    def quiz_codes(self) -> list[str]:
+        """A code for each issue, by which a form says which quiz it is. This issue's is the last."""
+        issues = enumerate(self.issues)
+        return [make_code(digest(issue.seed, issue.first_title, number, "quiz")) for number, issue in issues]
 
     @property
     def points(self) -> Fraction:

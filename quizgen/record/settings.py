@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Meta
 
+from quizgen.answers import DecimalMark
 from quizgen.core.exact import HALF, ONE, ZERO, Fraction
-from quizgen.core.fields import DecimalMark
 from quizgen.core.schema import Model
 
 Line = Annotated[str, Meta(max_length=200)]

@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from quizgen.core.fields import Field
+from quizgen.answers import Field
 from quizgen.core.rng import digest
 from quizgen.core.schema import to_json
 from quizgen.files.names import file_stem
 from quizgen.files.packaged import TEMPLATES
+from quizgen.grading.answered import Issued
 from quizgen.grading.results import Answer, Paper
 from quizgen.printing.documents import Suffix
 from quizgen.printing.pages import Page
 from quizgen.record import Item, Record, Student
-from quizgen.reporting.issued import Issued
 from quizgen.reporting.leaderboard import alias
 
 FEEDBACK = "results/feedback/"

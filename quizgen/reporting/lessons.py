@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from quizgen.core.fields import Field, OpenField
+from quizgen.answers import Field, OpenField
+from quizgen.grading.answered import Answered, Issued
 from quizgen.grading.results import Answer
 from quizgen.record import Item
-from quizgen.reporting.issued import Answered, Issued
 
 _ENOUGH_TO_DOUBT_A_KEY = 3
 

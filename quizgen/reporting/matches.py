@@ -14,12 +14,10 @@ from itertools import chain
 from math import comb, log
 from typing import NamedTuple
 
+from quizgen.answers import NumberField, Reading, spelled
 from quizgen.core.exact import Fraction, Vector
-from quizgen.core.fields import NumberField
-from quizgen.grading.marks.answering import spelled
-from quizgen.grading.reading import Reading
+from quizgen.grading.answered import Answered, Issued
 from quizgen.grading.results import Answer, Paper
-from quizgen.reporting.issued import Answered, Issued
 
 ODDS = 1000
 FEWEST = 3  # questions

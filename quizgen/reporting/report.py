@@ -9,10 +9,10 @@ from typing import Any
 import msgspec
 from markupsafe import Markup
 
+from quizgen.grading.answered import Answered, Issued, by_question
 from quizgen.grading.results import Paper, Results
 from quizgen.presenting.environment import render
 from quizgen.reporting import matches, statistics
-from quizgen.reporting.issued import Answered, Issued, by_question
 from quizgen.reporting.lessons import lessons, spoken, unsolved
 from quizgen.reporting.scores import points_text
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from quizgen.core.exact import Fraction, short_text
-from quizgen.grading.decisions.ledger import Change
+from quizgen.folder.ledger import Change
 from quizgen.grading.papers import Fate
-from quizgen.grading.responses.submissions import fields_of
 from quizgen.grading.results import Results
+from quizgen.responses.submissions import fields_of
 
 Row = tuple[str, ...]
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from quizgen.grading.decisions.ruled_keys import KeyRulings
+from quizgen.folder.keys import KeyRulings
+from quizgen.grading.answered import Answered, Issued, by_question
 from quizgen.grading.results import Results
+from quizgen.issuing.redraw import Redrawer, Seen, without_givens
 from quizgen.record import Item
 from quizgen.registry import Registry
-from quizgen.reporting.issued import Answered, Issued, by_question
 from quizgen.reporting.lessons import named_mistakes
-from quizgen.reporting.redrawing import Redrawer, Seen, without_givens
 
 _STREAM = "slides"
 
@@ -32,7 +32,7 @@ def slides_of(results: Results, rulings: KeyRulings, registry: Registry) -> list
     """In the quiz's order where as many missed them. A question that was dropped is left out."""
     record, issued = results.record, Issued(results.record)
     redrawer = Redrawer(replace(record, questions=without_givens(record, registry)), registry)
-    seen = Seen(issued, issued.codes, registry)
+    seen = Seen(issued.problems(issued.codes), registry)
     shown: set[tuple[int, int]] = set()  # of pools' questions, so that none comes twice
     slides = []
     for answered in by_question(results, issued):

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from statistics import correlation, fmean, median
 from typing import NamedTuple
 
+from quizgen.grading.answered import Answered
 from quizgen.grading.results import Answer, Paper
-from quizgen.reporting.issued import Answered
 
 SMALLEST_CLASS = 20  # with fewer, chance alone moves a correlation by more than 0.4 either way
 BANDS = 10

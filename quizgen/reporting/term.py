@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from quizgen.core.exact import ZERO, Fraction
+from quizgen.grading.answered import Issued, by_question
 from quizgen.grading.results import Results, Status
 from quizgen.presenting.environment import environment
 from quizgen.record import Student
 from quizgen.reporting.gradebooks import by_surname
-from quizgen.reporting.issued import Issued, by_question
-from quizgen.reporting.people import people_in
 from quizgen.reporting.scores import Row, points_text
+from quizgen.students.term import people_in
 
 
 class Tally(NamedTuple):

@@ -15,7 +15,7 @@ import pytest
 
 import quizgen
 from quizgen import QuizgenError
-from quizgen.api import workers
+from quizgen.core import workers
 from quizgen.record import load_record
 from tests.support.classroom import read_csv, write_csv
 from tests.support.commands import contents, pages_of, write_quiz

@@ -7,11 +7,11 @@ from functools import cache
 import pytest
 from msgspec.structs import replace
 
-from quizgen.core.choices import OPTIONS, as_choice
+from quizgen.answers import NumberField
 from quizgen.core.exact import Fraction
-from quizgen.core.fields import NumberField
 from quizgen.core.rng import Rng
 from quizgen.registry import Registry
+from quizgen.solver.distractors import OPTIONS, as_choice
 from tests.support.fields import number_field, verdict_of
 from tests.support.problems import draws
 

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from quizgen import BaseOptions, Fraction, Model, Problem, QuizgenError, Rng
 from quizgen.core.codes import ALPHABET, make_code, tidy_code
-from quizgen.core.drawing import draw
 from quizgen.core.exact import decimal_text, exact
 from quizgen.core.maths import exp, log, sqrt
-from quizgen.core.solver import Task, solve
+from quizgen.solver.draws import draw
+from quizgen.solver.solution import Task, solve
 
 
 class One(Model, frozen=True):

@@ -11,7 +11,7 @@ from PIL import Image
 
 import quizgen
 from quizgen import QuizgenError
-from quizgen.core.fields import LETTERS, ChoiceField, OpenField
+from quizgen.answers import LETTERS, ChoiceField, OpenField
 from quizgen.registry import Registry
 from tests.support.classroom import DRAWN, FIXED, ROSTER, Classroom
 from tests.support.fields import number_field, verdict_of
@@ -201,7 +201,7 @@ def test_a_check_lets_through_whatever_grading_would_give_points_for(tmp_path):
     lists = "".join(f'[[question]]\ntype = "numbers"\ntext = "List."\nanswer = {[7] * size}\n' for size in sizes)
     google = made(room(tmp_path, '[[question]]\ntype = "number"\ntext = "One."\nanswer = 7\n' + lists))
     boxes = google.boxes
-    with (Path(__file__).parents[1] / "grading/typed-answers.tsv").open(encoding="utf-8", newline="") as file:
+    with (Path(__file__).parents[1] / "answers/typed-answers.tsv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     cases = [
         (len(row["key"].replace(",", " ").split()), row["typed"])

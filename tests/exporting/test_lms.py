@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 import quizgen
 from quizgen import QuizgenError
+from quizgen.answers import ChoiceField, NumberField, OpenField
 from quizgen.core.exact import Fraction, decimal_text, rounded
-from quizgen.core.fields import ChoiceField, NumberField, OpenField
 from quizgen.exporting.lms.canvas import canvas as to_canvas
 from quizgen.exporting.lms.moodle import moodle as to_moodle
 from quizgen.record import Version

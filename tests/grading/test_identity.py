@@ -1,9 +1,9 @@
 import pytest
 
 from quizgen import QuizgenError
-from quizgen.grading.decisions.ledger import Received
-from quizgen.grading.responses.submissions import read_submissions
-from quizgen.grading.students.identity import Identifier
+from quizgen.grading.identity import Identifier
+from quizgen.responses.received import Received
+from quizgen.responses.submissions import read_submissions
 from tests.support.classroom import DRAWN, ROSTER, Classroom, read_csv
 
 HEADER = "email,name,id,code,Q1\n"

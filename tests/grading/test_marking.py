@@ -4,8 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from quizgen import QuizgenError
+from quizgen.answers import is_same_answer, with_key
 from quizgen.core.exact import Fraction
-from quizgen.grading.marks.marking import Marker, is_same_answer, with_key
+from quizgen.grading.marker import Marker
 from quizgen.issuing.items import Issuer, Order
 from quizgen.issuing.quiz_file import load_quiz
 from quizgen.registry import Registry

@@ -9,7 +9,7 @@ import quizgen
 from quizgen import QuizgenError
 from quizgen.api.correct import rulings
 from quizgen.cli import main
-from quizgen.files import folder
+from quizgen.files import transaction as folder
 from tests.support.classroom import DRAWN, FIXED, Classroom, read_csv
 from tests.support.commands import contents, pages_of, write_quiz
 

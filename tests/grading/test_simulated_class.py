@@ -5,15 +5,15 @@ from collections import Counter
 import pytest
 
 import quizgen
+from quizgen.answers import NumberField, OpenField
 from quizgen.api.check import types_that_draw
-from quizgen.api.inspecting import mistake_text
-from quizgen.core.fields import NumberField, OpenField
-from quizgen.core.problem import DIFFICULTIES
-from quizgen.grading.marks.marking import Marker
+from quizgen.checking.faults import mistake_text
+from quizgen.grading.marker import Marker
 from quizgen.issuing.items import Issuer, Order
 from quizgen.issuing.quiz_file import load_quiz_or_type
 from quizgen.record import load_record
 from quizgen.registry import Registry
+from quizgen.solver.problem import DIFFICULTIES
 from tests.support.simulate import simulate, write_roster
 
 

@@ -4,9 +4,9 @@ import pytest
 from PIL import Image
 
 from quizgen import QuizgenError
+from quizgen.answers import ChoiceField
+from quizgen.answers.answering import judge
 from quizgen.core.authoring.prose import plain_text
-from quizgen.core.fields import ChoiceField
-from quizgen.grading.marks.answering import judge
 from quizgen.problems.concepts._banks import shipped_bank, shipped_banks
 from quizgen.record import Settings
 from tests.support.classroom import ROSTER, Classroom

@@ -4,7 +4,8 @@ import sys
 import pytest
 
 import quizgen
-from quizgen.api import reports, workers
+from quizgen.core import workers
+from quizgen.publishing import results as reports
 from quizgen.reporting.feedback import feedback_file
 from tests.support.classroom import ROSTER, Classroom
 from tests.support.commands import contents, pages_of

@@ -1,7 +1,7 @@
 import pytest
 
 import quizgen
-from quizgen.api import workers
+from quizgen.core import workers
 from quizgen.record import load_record
 from tests.support.classroom import DRAWN, ROSTER, Classroom, read_csv
 from tests.support.commands import contents, pages_of, refused, run

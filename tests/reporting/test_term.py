@@ -2,7 +2,7 @@ import pytest
 
 import quizgen
 from quizgen.record import Student
-from quizgen.reporting.people import people_in
+from quizgen.students.term import people_in
 from tests.support.classroom import ROSTER, Classroom, read_csv
 from tests.support.commands import refused, run
 from tests.support.reports import WITH_MISTAKES, handed_in, page, text_of

@@ -1,8 +1,8 @@
 """Fields made without a quiz, and the mark that a typed answer gets in one."""
 
+from quizgen.answers import ChoiceField, NumberField, WordField
+from quizgen.answers.answering import judge
 from quizgen.core.exact import HALF, Fraction
-from quizgen.core.fields import ChoiceField, NumberField, WordField
-from quizgen.grading.marks.answering import judge
 from quizgen.record import Settings
 
 

@@ -3,7 +3,7 @@
 import re
 
 import quizgen
-from quizgen.core.fields import ChoiceField, NumberField
+from quizgen.answers import ChoiceField, NumberField
 from quizgen.exporting.lms.canvas import canvas as to_canvas
 from quizgen.exporting.lms.moodle import moodle as to_moodle
 from quizgen.record.boxes import box_count, letters_of

@@ -7,8 +7,8 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from quizgen.answers import LETTERS, ChoiceField, NumberField, WordField
 from quizgen.core.exact import Fraction, decimal_text, fits, flat, shaped, truncated
-from quizgen.core.fields import LETTERS, ChoiceField, NumberField, WordField
 from quizgen.core.schema import from_json
 from quizgen.record import load_record
 from quizgen.registry import Registry

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from quizgen.core.authoring.expressions import Expression, parse
 from quizgen.core.authoring.functions import Term
-from quizgen.core.exact import Fraction, decimal_text, fits, places_of
-from quizgen.core.fields import DecimalMark
+from quizgen.core.exact import DecimalMark, Fraction, decimal_text, fits, places_of
 
 BLANK = re.compile(r"\{\{([^{}]*)\}\}")
 EXACT_PLACES = 15  # a number that needs more is taken never to end

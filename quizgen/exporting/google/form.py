@@ -6,8 +6,8 @@ from hashlib import sha256
 from math import lcm
 from typing import Literal, NamedTuple, TypeAlias
 
+from quizgen.answers import LETTERS, ChoiceField, Field, NumberField, OpenField, WordField
 from quizgen.core.exact import short_text
-from quizgen.core.fields import LETTERS, ChoiceField, Field, NumberField, OpenField, WordField
 from quizgen.core.schema import to_json
 from quizgen.exporting.plain_text import Block, Figure, blocks, plain_text
 from quizgen.presenting.environment import environment, explained

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from msgspec.structs import replace
 
+from quizgen.answers import ChoiceField, Field, NumberField
 from quizgen.core.errors import at
 from quizgen.core.exact import ZERO, Fraction
-from quizgen.core.fields import ChoiceField, Field, NumberField
 from quizgen.core.rng import digest
 from quizgen.exporting.lms.portable import Portable
 from quizgen.exporting.lms.restating import Part, Target

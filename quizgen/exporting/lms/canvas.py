@@ -7,9 +7,9 @@ from itertools import count
 from math import ceil
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from quizgen.answers import ChoiceField, NumberField, WordField
 from quizgen.core.errors import QuizgenError
 from quizgen.core.exact import ZERO, Fraction, short_text
-from quizgen.core.fields import ChoiceField, NumberField, WordField
 from quizgen.exporting.lms.bank import (
     Spread,
     Variant,

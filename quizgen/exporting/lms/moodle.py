@@ -3,9 +3,9 @@
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
 
+from quizgen.answers import NumberField
 from quizgen.core.errors import QuizgenError
 from quizgen.core.exact import ZERO, Fraction, short_text
-from quizgen.core.fields import NumberField
 from quizgen.exporting.lms import cloze
 from quizgen.exporting.lms.bank import (
     Spread,

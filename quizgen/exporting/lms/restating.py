@@ -6,9 +6,9 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from quizgen.answers import ChoiceField, Field, NumberField, OpenField, WordField
 from quizgen.core.errors import QuizgenError
 from quizgen.core.exact import ONE, ZERO, Fraction, decimal_text, fits, rounded, truncated
-from quizgen.core.fields import ChoiceField, Field, NumberField, OpenField, WordField
 from quizgen.exporting.lms.spellings import letter_spellings, number_spellings, word_spellings
 from quizgen.record import Item, Settings
 from quizgen.record.boxes import are_dropdowns, box_count, is_picked_by_letter, letters_of, part_label

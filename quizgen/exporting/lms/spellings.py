@@ -7,9 +7,9 @@ from functools import lru_cache
 from itertools import permutations
 from math import ceil, floor
 
+from quizgen.answers import DecimalMark, NumberField
 from quizgen.core.errors import QuizgenError
 from quizgen.core.exact import Fraction, decimal_text, fits, rounded
-from quizgen.core.fields import DecimalMark, NumberField
 
 MAX_VALUES = 1000
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from quizgen.answers import ChoiceField, Field, NumberField
+from quizgen.answers.answering import Judged
+from quizgen.answers.judging import is_uniform
 from quizgen.core.exact import ONE, Fraction, Vector
-from quizgen.core.fields import ChoiceField, Field, NumberField
-from quizgen.grading.marks.answering import Judged
-from quizgen.grading.marks.judging import is_uniform
 from quizgen.grading.marks.reworking import Answers, Reworker
 
 LARGEST = 10**6  # times the key, or times 1: beyond it a student's number is not handed to a solver

@@ -4,14 +4,12 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from quizgen.answers import ChoiceField, Field, Mark, NumberField, Reading, spelled
+from quizgen.answers.answering import TWO_READINGS, Judged, best
+from quizgen.answers.judging import CORRECT, WRONG, Credit, gives
 from quizgen.core.exact import ZERO, Vector
-from quizgen.core.fields import ChoiceField, Field, NumberField
-from quizgen.grading.marks.answering import TWO_READINGS, Judged, best, spelled
 from quizgen.grading.marks.basis import Basis
-from quizgen.grading.marks.judging import CORRECT, WRONG, Credit, gives
 from quizgen.grading.marks.reworking import ARITHMETIC_FAILS, Answers, CannotRework, Reworker
-from quizgen.grading.reading import Reading
-from quizgen.grading.results import Mark
 from quizgen.record import Settings
 
 

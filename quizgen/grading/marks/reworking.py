@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from quizgen.answers import ChoiceField, Field, NumberField
 from quizgen.core.exact import HALF, Vector, shaped
-from quizgen.core.fields import ChoiceField, Field, NumberField
 from quizgen.core.schema import from_json, plain
-from quizgen.core.solver import Task, keyed_fields, outcome
-from quizgen.core.work import Run
 from quizgen.record import Item, Source
 from quizgen.registry import Registry
+from quizgen.solver.solution import Task, keyed_fields, outcome
+from quizgen.solver.work import Run
 
 Answers = tuple[tuple[int, Vector], ...]  # by the field's index: its entries, or the index of its option
 

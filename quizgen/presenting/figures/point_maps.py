@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
+from quizgen.answers import LETTERS
 from quizgen.core.exact import Matrix, Vector
-from quizgen.core.fields import LETTERS
 from quizgen.presenting.figures.canvas import ACCENT, BOLD, BOX, SHADED, SOLID, Canvas, Point
 from quizgen.presenting.figures.plots import Axes
 from quizgen.presenting.notation import vec

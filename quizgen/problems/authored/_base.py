@@ -7,17 +7,17 @@ from typing import Annotated, Any, ClassVar, TypeVar
 
 from msgspec import Meta
 
+from quizgen.answers import DecimalMark
 from quizgen.core.authoring.blanks import blanks_in
 from quizgen.core.authoring.expressions import Scope
 from quizgen.core.authoring.functions import Undefined, term_of
 from quizgen.core.authoring.prose import Filling, plain_text
 from quizgen.core.errors import QuizgenError
-from quizgen.core.fields import DecimalMark
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng, digest
 from quizgen.core.schema import Model, to_json
-from quizgen.core.work import Rejected, Work
 from quizgen.problems.authored._drawing import check_entry, draw_values, drawn_names, names_in, scope_of
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Rejected, Work
 
 Text = Annotated[str, Meta(max_length=20_000)]
 # The draw filter counts its tries, so a cheap condition gets several goes in each.

@@ -13,10 +13,10 @@ from quizgen.core.authoring.functions import Term, Undefined, number
 from quizgen.core.authoring.prose import Filling
 from quizgen.core.errors import QuizgenError
 from quizgen.core.exact import Fraction, Value, flat, rounded
-from quizgen.core.work import Work
 from quizgen.problems.authored import _base
 from quizgen.problems.authored._base import Authored, Given, Mistakes, blaming
 from quizgen.problems.authored._drawing import names_in, scope_of
+from quizgen.solver.work import Work
 
 
 class Options(_base.Options, frozen=True, kw_only=True):

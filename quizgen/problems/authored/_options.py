@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
+from quizgen.answers import DecimalMark
 from quizgen.core.exact import exact
-from quizgen.core.fields import DecimalMark
 from quizgen.problems.authored._base import Mistakes, Options, blaming
 
 MAX_LENGTH = 2000

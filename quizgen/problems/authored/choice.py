@@ -6,14 +6,14 @@ from typing import Annotated, Any
 from msgspec import Meta
 from msgspec.structs import replace
 
+from quizgen.answers import LETTERS
 from quizgen.core.authoring.expressions import Scope
 from quizgen.core.authoring.prose import Filling, plain_text
 from quizgen.core.errors import QuizgenError
-from quizgen.core.fields import LETTERS
 from quizgen.core.rng import Rng
-from quizgen.core.work import Work
 from quizgen.problems.authored._base import Authored, Given, blaming
 from quizgen.problems.authored._options import TextAnswer, listed, require_distinct, written
+from quizgen.solver.work import Work
 
 
 class Options(TextAnswer, frozen=True, kw_only=True):

@@ -2,9 +2,9 @@ from collections.abc import Iterator
 
 from quizgen.core.authoring.expressions import Scope
 from quizgen.core.authoring.prose import Filling, plain_text
-from quizgen.core.work import Work
 from quizgen.problems.authored import _base
 from quizgen.problems.authored._base import Authored, Given, Text
+from quizgen.solver.work import Work
 
 
 class Options(_base.Options, frozen=True, kw_only=True):

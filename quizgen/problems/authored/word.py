@@ -1,9 +1,9 @@
 from quizgen.core.authoring.expressions import Scope
 from quizgen.core.authoring.prose import Filling, filled
 from quizgen.core.errors import QuizgenError
-from quizgen.core.work import Work
 from quizgen.problems.authored._base import Authored, Given
 from quizgen.problems.authored._options import TextAnswer
+from quizgen.solver.work import Work
 
 
 class Word(Authored[TextAnswer]):

@@ -2,11 +2,11 @@ from collections.abc import Callable
 
 from quizgen.core.exact import Fraction, Matrix, Vector
 from quizgen.core.maths import mean, sqrt, total, transposed
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model, Rows
-from quizgen.core.work import Work
 from quizgen.problems.classic._points import draw_points, gaps, manhattan_distance, require_same_space, squared_distance
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 
 class Given(Model, frozen=True):

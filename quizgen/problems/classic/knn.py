@@ -5,11 +5,11 @@ from typing import Literal
 
 from quizgen.core.exact import Fraction, Vector
 from quizgen.core.maths import sqrt, total
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model, Rows
-from quizgen.core.work import Mistakes, Work
 from quizgen.problems.classic._points import draw_points, gaps, manhattan_distance, require_same_space, squared_distance
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Mistakes, Work
 
 MIDDLE = (Fraction(5), Fraction(5))
 CLASSES = {

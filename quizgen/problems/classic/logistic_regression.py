@@ -2,14 +2,14 @@ from typing import Literal
 
 from quizgen.core.exact import HALF, ZERO, Fraction, Vector
 from quizgen.core.maths import dot, exp, log
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
-from quizgen.core.work import Work
 from quizgen.problems.evaluating._examples import SETTINGS, draw_weights
 from quizgen.problems.networks._steps import unsigned_dot, weighted_sum
 from quizgen.problems.optimizing._rates import step_places
 from quizgen.problems.preparing._steps import descend
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 MAX_SUM = 20
 

@@ -2,10 +2,10 @@ from math import prod
 
 from quizgen.core.exact import ONE, Fraction, Matrix, Vector
 from quizgen.core.maths import positions_of, total
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
-from quizgen.core.work import Work
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 SETTINGS = {  # classes, and features that an example has or lacks; any share of any class must be believable
     "email": (("spam", "work", "news"), ("a link", "a photo", "a greeting")),

@@ -5,8 +5,8 @@ from typing import Literal, TypeAlias
 
 from quizgen.core.exact import ZERO, Fraction, Matrix, Vector, flat
 from quizgen.core.maths import dot, mean, total, transposed
-from quizgen.core.work import Work
 from quizgen.problems.networks._steps import unsigned_dot
+from quizgen.solver.work import Work
 
 PoolingMode: TypeAlias = Literal["average", "max"]
 Windows: TypeAlias = tuple[Matrix, ...]  # by row and column of the result, each window's values

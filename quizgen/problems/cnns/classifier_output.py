@@ -4,11 +4,11 @@ from msgspec import Meta
 
 from quizgen.core.exact import ZERO, Fraction, Vector
 from quizgen.core.maths import positions_of, total
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
-from quizgen.core.work import Work
 from quizgen.problems.cnns._classes import CLASSES, check_classes, draw_shares
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 Count = Annotated[int, Meta(ge=1, le=10**6)]
 NONE_OF_THESE = "none of these"

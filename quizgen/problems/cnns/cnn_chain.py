@@ -1,12 +1,12 @@
 from quizgen.core.exact import ZERO, Fraction, Vector, flat
 from quizgen.core.maths import relu
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Grid, Model
-from quizgen.core.work import Work
 from quizgen.problems.cnns._steps import PoolingMode, convolve, pool
 from quizgen.problems.cnns.convolution import draw_filter
 from quizgen.problems.networks._steps import hinge_loss, weighted_sum
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 
 class Options(BaseOptions, frozen=True):

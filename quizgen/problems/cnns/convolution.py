@@ -3,11 +3,11 @@ from typing import Annotated
 from msgspec import Meta
 
 from quizgen.core.exact import ZERO, flat
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Grid, Model
-from quizgen.core.work import Work
 from quizgen.problems.cnns._steps import convolve, padded
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 
 class Options(BaseOptions, frozen=True):

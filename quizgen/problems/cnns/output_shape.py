@@ -4,10 +4,10 @@ from typing import Annotated
 from msgspec import Meta
 
 from quizgen.core.exact import Fraction
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
-from quizgen.core.work import Mistakes, Rejected, Work
 from quizgen.problems.cnns._layers import Conv, Flatten, Layer, Pool, Shape, Stack, shape_after, shapes_through
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Mistakes, Rejected, Work
 
 
 class Options(BaseOptions, frozen=True):

@@ -3,10 +3,10 @@ from typing import Literal, NamedTuple
 
 from quizgen.core.exact import Fraction, Vector
 from quizgen.core.maths import total
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
-from quizgen.core.work import Work
 from quizgen.problems.cnns._layers import Conv, Dense, Flatten, Layer, Pool, Stack, shapes_through
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 
 class Options(BaseOptions, frozen=True):

@@ -8,15 +8,15 @@ from typing import Annotated, Any, NamedTuple
 from msgspec import Meta
 from msgspec.structs import replace
 
+from quizgen.answers import LETTERS, DecimalMark
 from quizgen.core.authoring.prose import plain_text
 from quizgen.core.errors import QuizgenError, at, suggest
-from quizgen.core.fields import LETTERS, DecimalMark
-from quizgen.core.problem import Difficulty
 from quizgen.core.schema import Model, convert
 from quizgen.files.inside import read_toml
 from quizgen.files.packaged import BANKS
 from quizgen.problems.authored._base import Text
 from quizgen.problems.authored._options import require_distinct, written
+from quizgen.solver.problem import Difficulty
 
 MAX_QUESTIONS = 1000
 _SHIPPED = BANKS / "concepts"

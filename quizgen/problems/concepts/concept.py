@@ -4,16 +4,16 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from quizgen.answers import LETTERS, DecimalMark
 from quizgen.core.authoring.prose import plain_text
 from quizgen.core.errors import QuizgenError, at
-from quizgen.core.fields import LETTERS, DecimalMark
-from quizgen.core.problem import DIFFICULTIES, BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model, plain
-from quizgen.core.work import Work
 from quizgen.files.inside import inside
 from quizgen.problems.authored._options import require_distinct
 from quizgen.problems.concepts._banks import Entry, identity_of, read_bank, shipped_bank
+from quizgen.solver.problem import DIFFICULTIES, BaseOptions, Problem
+from quizgen.solver.work import Work
 
 _MIX = ("medium", "easy", "hard")
 

@@ -3,7 +3,7 @@
 from quizgen.core.exact import Fraction, Vector
 from quizgen.core.maths import mean, sqrt, total
 from quizgen.core.schema import Model
-from quizgen.core.work import Work
+from quizgen.solver.work import Work
 
 
 class Confusion(Model, frozen=True):

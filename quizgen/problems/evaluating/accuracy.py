@@ -1,7 +1,7 @@
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
-from quizgen.core.work import Work
 from quizgen.problems.evaluating._steps import Confusion, accuracy
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 SETTINGS = ("cats", "spam", "fruit", "birds", "rain")
 

@@ -4,13 +4,13 @@ from typing import Literal
 
 from quizgen.core.exact import ZERO, Fraction, Matrix, Vector, flat
 from quizgen.core.maths import dot, transposed
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model, Rows
-from quizgen.core.work import Work
 from quizgen.problems.evaluating._examples import SETTINGS, draw_weights
 from quizgen.problems.evaluating._steps import accuracy
 from quizgen.problems.networks._steps import unsigned_dot
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 
 class Given(Model, frozen=True):

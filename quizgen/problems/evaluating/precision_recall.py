@@ -1,9 +1,9 @@
 from quizgen.core.exact import ZERO, Fraction
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
-from quizgen.core.work import Work
 from quizgen.problems.evaluating._steps import Confusion
 from quizgen.problems.evaluating.accuracy import SETTINGS
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 
 class PrecisionRecall(Problem[Confusion, BaseOptions]):

@@ -5,12 +5,12 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta
 
 from quizgen.core.errors import suggest
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model, convert
-from quizgen.core.work import Work
 from quizgen.files.inside import read_toml
 from quizgen.files.packaged import BANKS
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 Kind: TypeAlias = Literal["regression", "classification"]
 KINDS: tuple[Kind, ...] = ("regression", "classification")

@@ -3,11 +3,11 @@ from typing import Literal
 
 from quizgen.core.exact import HALF, ZERO, Fraction, Vector
 from quizgen.core.maths import total
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
-from quizgen.core.work import Work
 from quizgen.problems.evaluating.accuracy import SETTINGS
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 
 class Given(Model, frozen=True):

@@ -2,11 +2,11 @@ from functools import partial
 
 from quizgen.core.exact import Fraction, Vector
 from quizgen.core.maths import mean, total
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
-from quizgen.core.work import Work
 from quizgen.problems.evaluating._losses import Loss, Name, loss_and_mistakes
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 TYPICAL = {"temperature": (12, 26), "bus": (10, 24), "ice-cream": (20, 45), "points": (14, 32)}  # by setting
 

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from quizgen.core.exact import HALF, Fraction
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
-from quizgen.core.work import Work
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 MODELS = ("Model A", "Model B")
 LOSERS = ("the generator", "the discriminator", "neither")

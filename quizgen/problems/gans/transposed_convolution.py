@@ -5,10 +5,10 @@ from msgspec import Meta
 
 from quizgen.core.exact import ZERO, Fraction, Matrix, Vector, flat
 from quizgen.core.maths import mean, total
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Grid, Model
-from quizgen.core.work import Work
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 MAX_SIDE = 12
 

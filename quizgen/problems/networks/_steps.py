@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from quizgen.core import maths
 from quizgen.core.exact import Fraction, Matrix, Vector
 from quizgen.core.maths import dot, relu, total, transposed
-from quizgen.core.work import Work
+from quizgen.solver.work import Work
 
 Activation: TypeAlias = Literal["none", "relu", "sigmoid"]
 ACTIVATIONS: Mapping[str, Callable[[Fraction], Fraction]] = {

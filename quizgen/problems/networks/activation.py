@@ -5,11 +5,11 @@ from typing import Literal, TypeAlias, get_args
 
 from quizgen.core.exact import ONE, ZERO, Fraction, Vector
 from quizgen.core.maths import exp, relu, sigmoid
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
-from quizgen.core.work import Work
 from quizgen.problems.networks._steps import ACTIVATIONS
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 Function: TypeAlias = Literal["identity", "relu", "sigmoid", "tanh"]
 FUNCTIONS: tuple[Function, ...] = get_args(Function)

@@ -1,10 +1,10 @@
 from quizgen.core.exact import Matrix, Vector
 from quizgen.core.maths import transposed
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
-from quizgen.core.work import Work
 from quizgen.problems.networks._steps import ACTIVATIONS, Activation, dense_sums
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 
 class Options(BaseOptions, frozen=True):

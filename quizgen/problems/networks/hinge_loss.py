@@ -1,10 +1,10 @@
 from quizgen.core.exact import ZERO, Fraction, Vector
 from quizgen.core.maths import relu
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
-from quizgen.core.work import Work
 from quizgen.problems.networks._steps import hinge_loss, weighted_sum
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 
 class Options(BaseOptions, frozen=True):

@@ -3,11 +3,11 @@ from typing import Annotated, Literal, TypeAlias, get_args
 
 from msgspec import Meta
 
-from quizgen.core.fields import LETTERS
-from quizgen.core.problem import BaseOptions, Problem
+from quizgen.answers import LETTERS
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
-from quizgen.core.work import Work
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 Kind: TypeAlias = Literal["number", "yes-or-no", "class"]
 Sizes: TypeAlias = Annotated[tuple[Annotated[int, Meta(ge=1, le=8)], ...], Meta(min_length=2, max_length=6)]

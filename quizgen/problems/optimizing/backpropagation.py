@@ -1,9 +1,9 @@
 from quizgen.core.exact import ZERO, Fraction, Matrix, Vector, fits
 from quizgen.core.maths import dot, products, relu, transposed
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Grid, Model
-from quizgen.core.work import Work
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 
 class Given(Model, frozen=True):

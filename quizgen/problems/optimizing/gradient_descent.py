@@ -1,10 +1,10 @@
 from quizgen.core.exact import ZERO, Fraction
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
-from quizgen.core.work import Work
 from quizgen.problems.optimizing._rates import step_places
 from quizgen.problems.preparing._steps import descend
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 MAX_STEPS = 6
 

@@ -2,11 +2,11 @@ from typing import Literal
 
 from quizgen.core.exact import ONE, ZERO, Fraction, Vector, fits
 from quizgen.core.maths import total
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
-from quizgen.core.work import Work
 from quizgen.problems.preparing._steps import descend
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 
 class Options(BaseOptions, frozen=True):

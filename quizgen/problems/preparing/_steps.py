@@ -6,7 +6,7 @@ from math import ceil
 
 from quizgen.core.exact import ONE, Fraction, Matrix, Vector
 from quizgen.core.maths import DIGITS, exp, log, relu, sigmoid, total
-from quizgen.core.work import Mistakes, Work
+from quizgen.solver.work import Mistakes, Work
 
 MAX_LOGIT = 50
 

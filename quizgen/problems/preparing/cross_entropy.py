@@ -1,11 +1,11 @@
 from quizgen.core.exact import Fraction
 from quizgen.core.maths import log, mean, total
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Grid, Model
-from quizgen.core.work import Work
 from quizgen.problems.cnns._classes import draw_classes, draw_shares, named_classes
 from quizgen.problems.preparing._steps import cross_entropies, cross_entropy
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 _ROUNDING = Fraction(1, 200)  # how far each probability may have been moved by writing it to two places
 

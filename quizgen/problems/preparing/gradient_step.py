@@ -1,10 +1,10 @@
 from quizgen.core.exact import ONE, Fraction, Vector, fits, places_of
 from quizgen.core.maths import positions_of
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
-from quizgen.core.work import Work
 from quizgen.problems.preparing._steps import descend, gradients_of
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 UNSCALED = {"fruit": (8, 18), "spam": (4, 16), "dog": (3, 9), "song": (7, 15)}  # by setting, in tens
 

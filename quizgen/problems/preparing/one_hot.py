@@ -5,10 +5,10 @@ from typing import Annotated
 from msgspec import Meta
 
 from quizgen.core.errors import suggest
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
-from quizgen.core.work import Work
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 CATEGORIES = {
     "weather": ("cloudy", "foggy", "rainy", "snowy", "sunny", "windy"),

@@ -1,12 +1,12 @@
 from typing import Literal
 
 from quizgen.core.exact import ONE, ZERO, Fraction, Vector
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
-from quizgen.core.work import Work
 from quizgen.problems.preparing._steps import min_max
 from quizgen.problems.trees._steps import mean_part, spread
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 LOWEST = {"heights": (125, 138), "pulses": (52, 70), "songs": (120, 180), "apples": (90, 140), "dogs": (18, 30)}
 

@@ -1,11 +1,11 @@
 from quizgen.core.exact import Fraction, Vector
 from quizgen.core.maths import positions_of
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
-from quizgen.core.work import Work
 from quizgen.problems.cnns._classes import draw_classes, named_classes
 from quizgen.problems.preparing._steps import MAX_LOGIT, softmax
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 
 class Given(Model, frozen=True):

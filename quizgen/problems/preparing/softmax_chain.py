@@ -1,12 +1,12 @@
 from quizgen.core.exact import Fraction, Matrix, Vector
 from quizgen.core.maths import dot, transposed
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
-from quizgen.core.work import Work
 from quizgen.problems.cnns._classes import named_classes
 from quizgen.problems.networks._steps import dense_sums
 from quizgen.problems.preparing._steps import cross_entropy, descend, gradients_of, min_max, softmax
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 # The classes, and each input's lowest value and range in training.
 SETTINGS = {

@@ -2,10 +2,10 @@ from itertools import pairwise
 
 from quizgen.core.errors import suggest
 from quizgen.core.exact import ZERO, Fraction, Vector
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
-from quizgen.core.work import Work
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 ACTIONS = {"robot": ("left", "right"), "mouse": ("west", "east"), "game": ("down", "up"), "rover": ("south", "north")}
 # The states lie in a row, with a way out (".") at each end. Longer walks come back to a value that has changed.

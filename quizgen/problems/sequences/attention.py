@@ -1,10 +1,10 @@
 from quizgen.core.exact import Fraction, Vector
 from quizgen.core.maths import dot, mean, sqrt, transposed
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model, Rows
-from quizgen.core.work import Work
 from quizgen.problems.preparing._steps import MAX_LOGIT, softmax
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 SIZE = 4  # of a query or a key, so that its square root is whole
 PHRASES = (  # the last word attends to them all, itself included

@@ -2,10 +2,10 @@ from typing import Literal
 
 from quizgen.core.exact import ZERO, Fraction, Vector
 from quizgen.core.maths import exp, relu
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
-from quizgen.core.work import Work
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 MAX_SUM = 50
 

@@ -5,8 +5,8 @@ from typing import NamedTuple, TypeAlias
 
 from quizgen.core.exact import Vector
 from quizgen.core.maths import mean, total
-from quizgen.core.work import Work
 from quizgen.problems.trees._splits import Table, split_rows
+from quizgen.solver.work import Work
 
 Node: TypeAlias = "Fork | int"  # a leaf is its number, counted from 0 at the left
 

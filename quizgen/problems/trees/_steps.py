@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from quizgen.core.exact import ZERO, Fraction, Vector
 from quizgen.core.maths import dot, mean, positions_of, sqrt, total
-from quizgen.core.work import Mistakes, Work
 from quizgen.problems.trees._splits import Split
+from quizgen.solver.work import Mistakes, Work
 
 
 def mean_part(work: Work, values: Vector) -> Fraction:

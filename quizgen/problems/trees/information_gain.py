@@ -6,11 +6,11 @@ from typing import Literal
 
 from quizgen.core.exact import ONE, Fraction, Vector
 from quizgen.core.maths import dot, log, log2, mean, positions_of, total
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
-from quizgen.core.work import Work
 from quizgen.problems.trees._leaves import Fork
 from quizgen.problems.trees._splits import Cell, Split, SplitTable, split_rows
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 SETTINGS = {  # the target, its two classes, and yes-or-no columns in which yes speaks for the first class
     "picnics": ("plan", ("go", "stay"), ("sunny", "warm", "weekend")),

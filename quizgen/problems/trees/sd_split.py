@@ -1,10 +1,10 @@
 from quizgen.core.maths import mean, total
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
-from quizgen.core.work import Work
 from quizgen.problems.trees._splits import SplitTable, split_rows
 from quizgen.problems.trees._steps import best_split, spread, weighted_sd
 from quizgen.problems.trees._tables import draw_table, unit_of
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 
 class SdSplit(Problem[SplitTable, BaseOptions]):

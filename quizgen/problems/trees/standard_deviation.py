@@ -1,10 +1,10 @@
 from quizgen.core.exact import Fraction, Vector
 from quizgen.core.maths import mean
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
-from quizgen.core.work import Work
 from quizgen.problems.trees._steps import mean_part, spread
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 LOWEST = {"goals": 0, "puppies": 2, "walk": 6, "seedlings": 4, "books": 1}  # by setting
 

@@ -2,14 +2,14 @@ from typing import Any
 
 from msgspec.structs import force_setattr
 
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
-from quizgen.core.work import Work
 from quizgen.problems.evaluating._steps import mean_squared_error
 from quizgen.problems.trees._leaves import Fork, grow, leaf_means, predictions
 from quizgen.problems.trees._splits import SplitTable, read_table, split_rows
 from quizgen.problems.trees._steps import best_split, weighted_sd
 from quizgen.problems.trees._tables import SETTINGS, draw_table, unit_of
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 ROWS = 6  # in groups of two and four, whose means come out exactly
 

@@ -3,12 +3,12 @@ from typing import Any
 from msgspec.structs import force_setattr
 
 from quizgen.core.exact import Fraction
-from quizgen.core.problem import BaseOptions, Problem
 from quizgen.core.rng import Rng
-from quizgen.core.work import Work
 from quizgen.problems.trees._leaves import grow, leaf_means, predictions
 from quizgen.problems.trees._splits import Cell, DataTable, read_table
 from quizgen.problems.trees._tables import SETTINGS, unit_of
+from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.work import Work
 
 
 class Given(DataTable, frozen=True):

@@ -1,0 +1,1 @@
+"""Draws questions many times, to find the broken, the degenerate and the guessable."""

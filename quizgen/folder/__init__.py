@@ -1,0 +1,1 @@
+"""A quiz's output folder: its paths, its lock, the record with rulings applied, and the submissions."""

@@ -1,1 +1,0 @@
-"""What the instructor has decided, and what it changed."""

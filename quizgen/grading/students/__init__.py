@@ -1,1 +1,0 @@
-"""Finds whose a submission is."""

@@ -1,0 +1,1 @@
+"""Issues new problems of the kinds that each student missed."""

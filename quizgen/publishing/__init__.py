@@ -1,0 +1,1 @@
+"""Writes into a quiz's folder what the stages make from its record and its results."""

@@ -1,0 +1,85 @@
+"""Draws givens until they make a good question: the one place where draws are filtered."""
+
+from collections import Counter
+from collections.abc import Collection, Hashable
+from itertools import combinations
+
+from quizgen.answers import ChoiceField, NumberField
+from quizgen.core.errors import QuizgenError
+from quizgen.core.exact import Vector
+from quizgen.core.rng import Rng
+from quizgen.solver.solution import Solution, Task, outcome, solve
+from quizgen.solver.work import Rejected
+
+MAX_TRIES = 1000
+
+
+def draw(task: Task, rng: Rng, used: Collection[Hashable] = (), rejections: Counter[str] | None = None) -> Solution:
+    """A solved draw whose identity is not in `used`. Why others were passed over is counted in `rejections`."""
+    problem = task.problem
+    if not problem.is_random(task.options):
+        return solve(task, problem.draw(rng, task.options))
+    reasons: Counter[str] = Counter()
+    case = rng.weighted(cases) if (cases := problem.weighted_cases(task.options)) else None
+    try:
+        for _ in range(MAX_TRIES):
+            try:
+                given = problem.draw_unused(rng, task.options, used)
+                if problem.identity(given) in used:
+                    raise Rejected("the worksheet already has that question")
+                solution = solve(task, given, drawing=True, wanted_case=case)
+                _require_clear_diagnosis(task, solution)
+            except Rejected as reason:
+                reasons[str(reason)] += 1
+            else:
+                return solution
+    finally:
+        if rejections is not None:
+            rejections.update(reasons)
+    raise QuizgenError(
+        f"no usable numbers in {MAX_TRIES} draws (most often: {reasons.most_common(1)[0][0]}). "
+        "Allow more values or places, ask for fewer copies, or set the numbers with 'given'."
+    ) from Rejected(reasons.most_common(1)[0][0])
+
+
+def _require_clear_diagnosis(task: Task, solution: Solution) -> None:
+    """Each mistake, at the first field that it changes, must be told from the key and from the others."""
+    shown: set[str] = set()
+    for field in solution.fields:
+        if not isinstance(field, NumberField | ChoiceField):
+            continue
+        key = outcome(solution.run.parts[field.part])
+        outcomes = {name: outcome(run.parts.get(field.part)) for name, run in solution.mistakes.items()}
+        first = {name: got for name, got in outcomes.items() if got and got != key and name not in shown}
+        shown.update(first)
+        if isinstance(field, ChoiceField):
+            if field.right != key:
+                raise Rejected("rounding changes the choice")
+            if len(set(first.values())) < len(first):
+                raise Rejected("two mistakes give the same option")
+        else:
+            _require_distinct(field, first)
+    if task.parts is None:  # with parts left out, some mistakes have no field to show in
+        for name, run in solution.mistakes.items():
+            is_defined = len(run.parts) == len(solution.fields)
+            if name not in shown and is_defined and task.problem.must_show(name, task.options):
+                raise Rejected(f"the mistake '{name}' gives the right answer")
+
+
+def _require_distinct(field: NumberField, mistakes: dict[str, Vector]) -> None:
+    for name, values in mistakes.items():
+        pairs = zip(field.as_asked(values), field.key, strict=False)
+        if len(values) == len(field.key) and (
+            _overlap(field, values, field.key) or all(a == b or field.is_rough(a, b) for a, b in pairs)
+        ):
+            raise Rejected(f"the mistake '{name}' is too close to the key")
+    for (name, values), (other, others) in combinations(mistakes.items(), 2):
+        if _overlap(field, values, others):
+            raise Rejected(f"the mistakes '{name}' and '{other}' give the same answer")
+
+
+def _overlap(field: NumberField, one: Vector, other: Vector) -> bool:
+    return len(one) == len(other) and all(
+        abs(a - b) <= field.slack(index, a) + field.slack(index, b)
+        for index, (a, b) in enumerate(zip(one, other, strict=True))
+    )

@@ -1,0 +1,183 @@
+import zipfile
+
+import pytest
+import xlsxwriter
+
+from quizgen import QuizgenError
+from quizgen.api.grade import current_results
+from quizgen.core import workers
+from tests.support.classroom import DRAWN, Classroom
+
+PLAIN = 'email,Q1,Q2\nada@example.edu,16,"0.5, 2.5"\n'
+DOWNLOAD = (
+    '"Horodateur","Nom d\'utilisateur","Score total","Q1. Carré ","Q1. Carré  [Score]","Q1. Carré  [Commentaires]",'
+    '"Q2","Q2 [Score]","Q2 [Commentaires]"\n'
+    '"2027/01/22 3:51:20 PM UTC+1","ada@example.edu","0.00 / 4","16","0.00 / 2","","0.5, 2.5","-- / 2",""'
+)
+SHEET = (
+    'Timestamp,Score,Q1. Carré,Q2,Email Address\r\n,,,,\r\n1/22/2027 15:51:20,0 / 4,16,"0.5, 2.5",ada@example.edu\r\n'
+)
+
+
+@pytest.fixture
+def room(tmp_path):
+    return Classroom(tmp_path, versions=1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PLAIN,
+        DOWNLOAD,
+        SHEET,
+        "Homework 4;;\n\nq2;Comments; Question 1 ;What is your name?\n0.5 2.5;none;16;Ada Lovelace\n;;;\n",
+        "ID,Start time,Completion time,Email,Name,Total points,Name2,Q1,Points - Q1,Feedback - Q1,Q2,Points - Q2\n"
+        "34,7/27/26 19:06:23,7/27/26 19:17:10,anonymous,,4,Ada Lovelace,16,0,,0.5 2.5,0\n",
+        "Student ID,Q1,Q1 score,Q2,Q3. How hard was it?\n12,16,0,0.5 2.5,easy\n",
+        "First name,Last name,Q1,Q2,Q1,Q2\nAda,Lovelace,,,16,0.5 2.5\n",
+    ],
+)
+def test_every_kind_of_download_gives_the_same_score(room, text):
+    room.grade(text)
+    assert room.scores() == {"Ada": "4 graded"}
+
+
+def test_the_result_files_have_the_promised_columns_and_everyone_has_a_row(room):
+    result = room.grade('name,Q1,Q2\nAda Lovelace, =1+1,"0.5, 9"\n')
+    scores, code = room.table("scores"), room.codes["Ada"]
+    assert list(scores[0]) == [
+        "student",
+        "name",
+        "email",
+        "code",
+        "score",
+        "max_score",
+        "percent",
+        "status",
+        "Q1",
+        "Q2",
+    ]
+    assert list(scores[0].values())[3:] == [code, "1", "4", "25", "review", "0", "1"]
+    assert [(row["score"], row["status"]) for row in scores[1:]] == [("", "missing")] * 3
+    assert [list(row.values()) for row in room.table("answers")] == [
+        ["ada@example.edu", code, "Q1", "' =1+1", "16", "review", "", "0", "2"],
+        ["ada@example.edu", code, "Q2", "0.5, 9", "0.5, 2.5", "partial", "", "1", "2"],
+    ]
+    assert "Missing: Ben Okafor; Cleo Okafor; José Núñez." in result.lines
+
+
+def test_a_row_counts_once_in_the_zip_the_sheet_and_a_workbook_that_damaged_it(room):
+    with zipfile.ZipFile(room.home / "Homework.csv.zip", "w") as archive:
+        archive.writestr("Homework.csv", DOWNLOAD)
+    with xlsxwriter.Workbook(room.home / "sheet.xlsx") as book:
+        book.add_worksheet("Notes").write(0, 0, "Remember Q1")
+        sheet = book.add_worksheet("Form Responses 1")
+        sheet.write_row(0, 0, ["Timestamp", "Email", "Q1", "Q2"])
+        sheet.write_row(1, 0, ["1/22/2027 15:51:20", "ada@example.edu", 16, "#ERROR!"])
+    for file in (room.home / "Homework.csv.zip", SHEET, room.home / "sheet.xlsx"):
+        room.grade(file)
+    assert room.outcomes() == ["counted", "duplicate", "duplicate"]
+    assert room.scores() == {"Ada": "4 graded"}
+
+
+def test_a_second_file_adds_to_the_first_even_after_both_are_deleted_and_can_be_forgotten(room):
+    first, second = room.file(PLAIN), room.file("name,Q1,Q2\nBen Okafor,16,\n")
+    for path in (first, second):
+        room.grade(path)
+        path.unlink()
+    room.grade()
+    assert room.scores() == {"Ada": "4 graded", "Ben": "2 graded"}
+    room.grade(forget=first)
+    assert room.scores() == {"Ben": "2 graded"}
+    assert len(list((room.out / "instructor/received").iterdir())) == 1
+
+
+def test_a_mended_file_replaces_its_earlier_self(room):
+    room.grade(room.file("name,Q1,Q2\nAda Lovelace,61,\n", "paper.csv"))
+    mended = room.file("name,Q1,Q2\nAda Lovelace,16,\n", "paper.csv")
+    room.grade(mended, forget=mended)
+    assert room.scores() == {"Ada": "2 graded"}
+
+
+def test_a_hand_made_form_is_mapped_once_and_the_map_is_remembered(room):
+    header = "Who are you?,What is four squared?,What is four squared? [Score],Halves\n"
+    room.grade(header + "Ada Lovelace,16,0,\n", columns={"name": "Who are you?", "q1": "what is four", "Q2": "Halves"})
+    room.grade(header + "Ben Okafor,16,0,0.5 2.5\n")
+    room.grade("name,Q1,Other\nCleo Okafor,16,0.5 2.5\n", columns={"Q2": "#3"})
+    assert room.scores() == {"Ada": "2 graded", "Ben": "4 graded", "Cleo": "4 graded"}
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("name,Q1\nAda,16\n", {}, r"responses2\.csv: no column for Q2.*--map"),
+        ("a,b\n1,2\n", {}, "no column title starts with a field"),
+        ("", {}, "no column title starts with a field"),
+        ("Q1,Q2\n1,2\n", {}, "no column says who answered"),
+        ("name,Q1,Q1,Q2\nAda,1,2,3\n", {}, "columns 2 and 3 both answer Q1"),
+        ("name,code,Q1,Q2\nAda Lovelace,K7M4XP,16,1\n", {}, "belong to another quiz"),
+        ("name,Q1,Q2,Q3\nAda Lovelace,3,7 8,1\nBen Okafor,3,7 8,1\n", {}, "another quiz's file"),
+        ("name,Q1,Q2,Q3\nAda Lovelace,3,7 8,1\n", {}, "another quiz's file"),
+        ("name,Q1,Q2,Q3\nAda Lovelace,16,7 8,1\nBen Okafor,3,7 8,1\n", {}, "another quiz's file"),
+        ("name,Q1. Hinge loss,Q2. Pooling\nAda Lovelace,3,7 8\nBen Okafor,3,7 8\n", {}, "another quiz's file"),
+        ("name,Q1 [Score],Q1 [Feedback],Q2\nAda,2,,1\n", {}, "no column for Q1"),
+        ("name,score,max_score,status,Q1,Q2\nAda,4,4,graded,2,2\n", {}, "scores, not responses"),
+        (PLAIN, {"columns": {"Q9": "x"}}, "no field 'Q9'"),
+        (PLAIN, {"columns": {"Q1": "nowhere"}}, "no one column is titled 'nowhere'"),
+        (PLAIN, {"forget": "other.csv"}, "no such file was given"),
+    ],
+)
+def test_bad_input_is_refused_and_changes_nothing(room, text, options, message):
+    room.grade(PLAIN)
+    before = room.snapshot()
+    with pytest.raises(QuizgenError, match=message):
+        room.grade(text, **options)
+    assert room.snapshot() == before
+
+
+def test_a_class_that_did_badly_on_a_form_titled_with_the_questions_is_graded(room):
+    room.grade("name,Q1. What is 4 × 4?,Q2. Halve 1 and 5.\nAda Lovelace,3,7 8\nBen Okafor,3,7 8\n")
+    assert room.scores() == {"Ada": "0 graded", "Ben": "0 graded"}
+
+
+def test_without_a_roster_several_versions_need_a_column_of_codes(tmp_path):
+    room = Classroom(tmp_path, DRAWN, roster=None, versions=2)
+    code, (key,) = next(iter(room.keys.items()))
+    responses = f"name,Which one?,Q1\nAda,{code},{key}\n"
+    with pytest.raises(QuizgenError, match=r"which version.*--map"):
+        room.grade(responses)
+    room.grade(responses, columns={"code": "Which one?"})
+    assert room.scores() == {"Ada": "2 graded"}
+
+
+def test_force_takes_a_file_that_only_looks_like_another_quizs(room):
+    room.grade("name,Q1,Q2,Q3\nAda Lovelace,3,7 8,1\nBen Okafor,3,7 8,1\n", force=True)
+    assert room.scores() == {"Ada": "0 graded", "Ben": "0 graded"}
+
+
+def test_a_huge_cell_or_shifted_cells_go_to_review_and_spoil_nothing_else(room):
+    room.grade(f"name,Q1,Q2\nAda Lovelace,16{' ' * 10**6}7,0.5 2.5\nBen Okafor,16,0.5, 2.5\nCleo Okafor,16\n")
+    assert room.scores() == {"Ada": "2 review", "Ben": "review", "Cleo": "2 graded"}
+
+
+def test_untouched_rows_of_the_template_are_missing_students_who_can_still_hand_in(tmp_path):
+    room = Classroom(tmp_path, DRAWN)
+    room.grade(room.out / "instructor/responses-template.csv")
+    assert (room.scores(), room.outcomes()) == ({}, ["empty"] * 4)
+    room.grade(f"name,Q1\nAda Lovelace,{room.key('Ada')}\n")
+    assert room.scores() == {"Ada": "2 graded"}
+
+
+def test_a_large_class_is_marked_by_spawned_workers_under_the_same_rulings(tmp_path, monkeypatch):
+    monkeypatch.setattr(workers, "start_method", lambda: "spawn")
+    room = Classroom(tmp_path, roster=None)
+    room.correct(key={"Q1": "17"})
+    result = room.grade("id,Q1,Q2\n" + "".join(f"{n + 1},{16 + n % 2},0.5 2.5\n" for n in range(5000)))
+    assert [paper.score for paper in result.results.papers] == [2, 4] * 2500
+
+
+def test_current_results_writes_nothing(room):
+    room.grade(PLAIN)
+    before = room.snapshot()
+    assert [paper.score for paper in current_results(room.out).papers] == [4, None, None, None]
+    assert room.snapshot() == before

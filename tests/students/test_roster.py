@@ -1,0 +1,87 @@
+import pytest
+
+from quizgen import QuizgenError
+from quizgen.students.roster import read_roster
+
+
+@pytest.fixture
+def roster(tmp_path):
+    def read(text):
+        (tmp_path / "roster.csv").write_text(text, encoding="utf-8")
+        return read_roster(tmp_path / "roster.csv")
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,email\nAda Test,ada@example.edu\n",
+        "Class 7B\nName: Ms Lee\n\n E-mail Address ;Full Name\n;\n ADA@example.edu ;Ada  Test\n",
+        'Student,Email\n"Test, Ada",mailto:ada@example.edu\n',
+        "Nom;Prénom;Adresse de courriel\nTest;Ada;ada@example.edu\n",
+        "name,email,Teacher email\nAda Test,ada@example.edu,lee@example.edu\n",
+        "Last Name,First Name,Email Address,HW\nDate,,,3 May\nPoints,,,10\nTest,Ada,ada@example.edu,9\n",
+        "Ada Test,ada@example.edu\n",
+        "Ada Test <ada@example.edu>\n",
+    ],
+)
+def test_a_roster_reads_the_same_however_it_is_laid_out(roster, text):
+    assert [(student.name, student.emails) for student in roster(text)] == [("Ada Test", ("ada@example.edu",))]
+
+
+def test_a_canvas_gradebook_gives_what_its_import_needs_and_only_real_students(roster):
+    (ada,) = roster(
+        "Student,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (501)\n,,,,,Manual Posting\n    Points Possible,,,,,10\n"
+        '"Test, Ada",3011,S1,ada,Sec A,8.5\n"Student, Test",3099,,f00d,Sec A,\n'
+    )
+    assert (ada.name, ada.id) == ("Ada Test", "S1")
+    assert ada.details == {
+        **{"canvas id": "3011", "canvas name": "Test, Ada", "sis user id": "S1", "sis login id": "ada"},
+        **{"section": "Sec A", "first name": "Ada", "last name": "Test"},
+    }
+
+
+def test_a_moodle_export_gives_name_id_and_email(roster):
+    (ada,) = roster("First name,Last name,ID number,Institution,Email address\nAda,van Test,007,,ada@example.edu\n")
+    assert (ada.name, ada.id, ada.email, ada.details["last name"]) == (
+        "Ada van Test",
+        "007",
+        "ada@example.edu",
+        "van Test",
+    )
+
+
+def test_siblings_namesakes_and_relatives_addresses_are_all_kept(roster):
+    students = roster("Parent email,name,email\nm@x.org,Al Li,a@x.org; b@x.org\nm@x.org,Bo Li,\n,Al Li,c@x.org\n")
+    assert [student.emails for student in students] == [("a@x.org", "b@x.org", "m@x.org"), ("m@x.org",), ("c@x.org",)]
+
+
+def test_odd_names_are_students_all_the_same(roster):
+    names = [student.name for student in roster("Last name,First name\nDate,Ken\n=1+1,\n<script>,\n???,\n---,\n")]
+    assert names == ["Ken Date", "=1+1", "<script>", "???"]
+
+
+def test_a_bare_list_loses_no_first_line(roster):
+    assert [student.name for student in roster("Ada Test\nLi, Bo\nCy King, Jr.\n")] == [
+        "Ada Test",
+        "Bo Li",
+        "Cy King, Jr.",
+    ]
+    assert [student.label for student in roster("a@x.org\nb@x.org")] == ["a@x.org", "b@x.org"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("name,email\nAda,a@x.org\nBo,b@x.org\nada,A@x.org\n", "rows 2 and 4 are both ada"),
+        ("name,id\nAda,7\nBo,7\n", "rows 2 and 3 have the same ID"),
+        ("name,email\nTest, Ada,a@x.org\n", "row 2: more cells"),
+        ("name,email\n", "no students"),
+        ("", "no students"),
+        ("oppilas,osoite\nAda,a@x.org\n", "row 1: cannot tell which column"),
+    ],
+)
+def test_a_roster_that_would_issue_the_wrong_class_is_refused(roster, text, message):
+    with pytest.raises(QuizgenError, match=message):
+        roster(text)
