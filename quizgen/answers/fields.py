@@ -103,6 +103,7 @@ class ChoiceField(_Field, kw_only=True, frozen=True, tag="choice"):
 class WordField(_Field, kw_only=True, frozen=True, tag="word"):
     accepted: tuple[str, ...]
     mistakes: dict[str, tuple[str, ...]] = {}
+    exact: bool = False  # no leniency
 
     def key_text(self, decimal: DecimalMark = "point") -> str:
         return self.accepted[0]

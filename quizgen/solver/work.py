@@ -112,11 +112,18 @@ class Work:
         run.parts[full] = ChoiceField(part=full, options=tuple(options), right=chosen, select_all=select_all)
         return self._answered(name, chosen[0])
 
-    def word(self, name: str, accepted: Sequence[str], *, mistakes: Mapping[str, Sequence[str]] | None = None) -> None:
+    def word(
+        self,
+        name: str,
+        accepted: Sequence[str],
+        *,
+        mistakes: Mapping[str, Sequence[str]] | None = None,
+        exact: bool = False,
+    ) -> None:
         if self._ask(name):
             wrong = {mistake: tuple(words) for mistake, words in (mistakes or {}).items()}
             full = self._prefix + name
-            self._run.parts[full] = WordField(part=full, accepted=tuple(accepted), mistakes=wrong)
+            self._run.parts[full] = WordField(part=full, accepted=tuple(accepted), mistakes=wrong, exact=exact)
 
     def open(self, name: str, sample: str = "") -> None:
         if self._ask(name):
