@@ -59,7 +59,7 @@ def plan(quiz: Record, issued: Record | None, request: Request, registry: Regist
             raise refusal("--seed is not the one that this folder was issued with")
         reword = questions_to_reword(issued, quiz, registry)
         quiz = carried_over(issued, quiz, registry)
-        kept = ("seed", "first_title", "versions", "students", "dealt", "earlier")
+        kept = ("seed", "first_title", "versions", "students", "dealt", "encoding", "earlier")
         record = replace(quiz, assets=issued.assets | quiz.assets, **{name: getattr(issued, name) for name in kept})
 
     students, notices = enrol(record.students, request.roster) if request.roster else (list(record.students), [])
@@ -111,6 +111,7 @@ def _reissued(quiz: Record, issued: Record, seed: str | None) -> Record:
         first_title=issued.first_title,
         students=tuple(replace(student, code="") for student in issued.students),
         dealt=issued.dealt,
+        encoding=issued.encoding,
         earlier=(*issued.earlier, replace(issued, earlier=())),
     )
 

@@ -139,6 +139,7 @@ class Record(Struct, frozen=True, kw_only=True):
     templates: dict[str, str] = field(default_factory=dict)  # the instructor's own, by the name that they override
     css: str = ""
     logo: str = ""  # asset:…
+    encoding: str = ""  # of rosters and responses that are not Unicode; empty for Windows-1252
     earlier: tuple["Record", ...] = ()  # what reissuing replaced, oldest first; their codes still grade
 
     @property
