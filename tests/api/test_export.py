@@ -11,6 +11,8 @@ import quizgen
 from quizgen import QuizgenError
 from quizgen.cli import main
 from tests.support.classroom import DRAWN, FIXED, Classroom, read_csv, write_csv
+from tests.support.google import Google
+from tests.support.lms import groups
 
 COURSE_EXAMPLES = """
 [[question]]
@@ -148,3 +150,20 @@ def test_a_key_that_she_corrected_is_exported_as_corrected(tmp_path):
     exported = quizgen.export(room.out, "forms-csv")
     assert read_csv(exported.files[0])[1]["Correct Answer"] == "17"
     assert "keys of Q1 are as you corrected" in exported.notices[-2] and "Q2" in exported.notices[-1]
+
+
+@pytest.mark.parametrize("versions", [1, 3])
+def test_every_form_says_which_quiz_it_is_at_the_end_of_its_first_answer_box(tmp_path, versions):
+    room = Classroom(tmp_path, DRAWN + f'title = "{"Long " * 30}"\n' + FIXED, roster=None, versions=versions)
+    tag = f"(quiz {room.record.quiz_codes[-1]})"
+    google = Google().paste(quizgen.export(room.out, "forms-script").files[0])
+    google.run("makeForm")
+    tables = room.out / "instructor/google-form.csv", quizgen.export(room.out, "forms-csv", tmp_path / "f.csv").files[0]
+    forms = [[row["Question"] for row in read_csv(table)] for table in tables]
+    for titles in (*forms, [box["title"] for box in google.boxes.values()]):
+        (tagged,) = [title for title in titles if "(quiz" in title]
+        assert tagged.startswith("Q1. ") and tagged.endswith(f" {tag}")
+    for target in ("moodle", "canvas"):
+        asked = [each for group in groups(room.record, target, answers_only=True).values() for each in group]
+        assert [tag in each.text for each in asked[:3]] == [False, True, False]
+        assert f"<p>Q1 (from your worksheet) {tag}</p>" in asked[1].text

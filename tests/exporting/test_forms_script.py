@@ -225,7 +225,7 @@ def test_her_text_stays_text(tmp_path):
     shared = room(tmp_path, question, settings=f"course = {json.dumps(text, ensure_ascii=False)}")
     google, tidy = made(shared), " ".join(text.split())
     assert script_of(shared).read_bytes().isascii() and "ran" not in google["log"]
-    assert google.form["description"] == tidy and google.boxes["Q1"]["title"] == f"Q1. {tidy}"
+    assert google.form["description"] == tidy and google.boxes["Q1"]["title"].startswith(f"Q1. {tidy} (quiz ")
     options = shared.record.versions[0].items()[0].fields[0].options
     assert tuple(choice["text"] for choice in google.boxes["Q1"]["choices"]) == options
 

@@ -12,6 +12,7 @@ from quizgen.core.schema import to_json
 from quizgen.exporting.plain_text import Block, Figure, blocks, plain_text
 from quizgen.presenting.environment import environment, explained
 from quizgen.record import Item, Question, Record
+from quizgen.record.boxes import quiz_tag
 
 NAME, CODE = "Name", "Code"
 MAX_SCALE = 60  # more would give points that mean nothing to a student
@@ -105,6 +106,9 @@ class _Maker:
         elif record.earlier:  # without it, an answer could be to the questions that were replaced
             identity.append(Box(CODE, "choice", self._say("sole_code"), required=True, options=(versions[0].code,)))
         sections = list(map(self._asked, versions[0].items()) if is_shared else self._answer_sections())
+        # A download holds nothing of the form but its boxes' titles, so one of them says which quiz it is.
+        first = sections[0].boxes[0]
+        sections[0].boxes[0] = first._replace(title=f"{first.title} {quiz_tag(record.quiz_codes[-1])}")
         introduction: list[Block] = [
             self._say("heading", record.settings),
             *blocks(record.embed(record.settings.instructions)),

@@ -140,11 +140,13 @@ class Wording:
         for version in self._record.versions:
             for field in (field for item in version.items() for field in item.fields):
                 hows.setdefault(field.id, set()).add(field.how)
+        which_quiz = " " + boxes.quiz_tag(self._record.quiz_codes[-1])  # in the first line, which no report cuts off
         for question in self._record.questions:
             for name, label in zip(question.fields, question.labels, strict=True):
                 if name in hows:
                     how = min(hows[name]) if len(hows[name]) == 1 else ""
-                    html = self.text.field_prompt(boxes.worksheet_tag(name), label, how)
+                    html = self.text.field_prompt(boxes.worksheet_tag(name) + which_quiz, label, how)
+                    which_quiz = ""
                     yield Prompt(name, self.portable(str(html)), question.field_points)
 
     def _row(self, part: Part, is_labelled: bool, is_inline: bool) -> _Row:
