@@ -1,5 +1,6 @@
 """Turns a CSV file, a workbook or a zip of them into tables of text."""
 
+import codecs
 import csv
 import io
 import logging
@@ -48,7 +49,7 @@ def tables_in(name: str, data: bytes, decimal_mark: str = ".", encoding: str = "
         for sheet, rows in packed.sheets(name, data, members or {}, decimal_mark):
             yield _table(sheet, rows)
     elif members is None:
-        yield _table(name, _csv_rows(name, data))
+        yield _text_table(name, data, encoding)
     else:
         texts = [m for m in members if m.lower().endswith(_TABLE_ENDINGS) and not m.startswith("__MACOSX")]
         if not texts:
@@ -56,7 +57,7 @@ def tables_in(name: str, data: bytes, decimal_mark: str = ".", encoding: str = "
                 f"{name}: there is no CSV file in this zip. Save the table as CSV or xlsx and give that."
             )
         for member in texts:
-            yield _table(name if len(texts) == 1 else f"{name} ({member})", _csv_rows(name, members[member]))
+            yield _text_table(name if len(texts) == 1 else f"{name} ({member})", members[member], encoding)
 
 
 def is_cut(cell: str) -> bool:
@@ -76,13 +77,23 @@ def _table(name: str, rows: Iterable[Cells]) -> Table:
     return Table(name, kept)
 
 
-def _csv_rows(name: str, data: bytes) -> Iterator[Cells]:
+def _text_table(name: str, data: bytes, encoding: str) -> Table:
     from bs4.dammit import UnicodeDammit  # slow to import
 
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    try:
+        "".encode(encoding := encoding or "windows-1252")
+    except (LookupError, ValueError):
+        raise QuizgenError(f"{encoding!r} is not an encoding. Give one such as windows-1251 or shift_jis.") from None
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", encoding])
     text = decoded.unicode_markup or ""
     if (text and decoded.contains_replacement_characters) or text.startswith("%PDF") or text[:1000].count("\0") > 2:
         raise QuizgenError(f"{name}: this is not a table that can be read. Save it as CSV UTF-8 or xlsx and give that.")
+    taken = decoded.original_encoding or "utf-8"
+    is_unicode = codecs.lookup(taken).name.startswith("utf")
+    return _table(name, _csv_rows(name, text))._replace(encoding="" if is_unicode else taken)
+
+
+def _csv_rows(name: str, text: str) -> Iterator[Cells]:
     csv.field_size_limit(limits.UNPACKED_BYTES)
     start = text[:200_000]
     unquoted = _QUOTED.sub("x", start)  # the lines of a long quoted title must not pass for rows

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from quizgen.core.errors import QuizgenError, suggest
 from quizgen.files.people import folded, person_columns, role_of, tidy
 from quizgen.files.tables import Cells, Table
+from quizgen.record.boxes import QUIZ_TAG
 from quizgen.responses.timestamps import NO_STAMP, read_stamp
 
 MAPPED_ROLES = ("name", "first name", "last name", "email", "id", "code", "timestamp")
@@ -36,7 +37,7 @@ class Layout(NamedTuple):
 def find_layout(table: Table, fields: Sequence[str], mapping: Mapping[str, str]) -> Layout | None:
     """None where no row of the table names any of `fields`."""
     known = {field.lower(): field for field in fields}
-    candidates = [[tidy(cell) for cell in row] for row in table.rows[:_HEADER_ROWS]]
+    candidates = [[_title(cell) for cell in row] for row in table.rows[:_HEADER_ROWS]]
     found = [_field_columns(header, known, mapping) for header in candidates]
     start = max(range(len(found)), key=lambda n: (len(found[n]), any(map(role_of, candidates[n]))), default=None)
     if start is None or not found[start]:
@@ -74,12 +75,16 @@ def titled(header: Cells, title: str) -> list[int]:
     """The column with this title, or the only one whose title starts so, or column number `#4`."""
     if number := re.fullmatch(r"#([1-9]\d{0,4})", title.strip()):
         return [int(number[1]) - 1] if int(number[1]) <= len(header) else []
-    wanted, titles = tidy(title).casefold(), [tidy(cell).casefold() for cell in header]
+    wanted, titles = _title(title).casefold(), [_title(cell).casefold() for cell in header]
     if wanted in titles:
         return [index for index, other in enumerate(titles) if other == wanted]
     starting = {index for index, other in enumerate(titles) if wanted and other.startswith(wanted)}
     starting -= _companions(titles)
     return list(starting) if len(starting) == 1 else []
+
+
+def _title(cell: str) -> str:
+    return tidy(QUIZ_TAG.sub("", cell))
 
 
 def _field_columns(header: Cells, known: dict[str, str], mapping: Mapping[str, str]) -> dict[str, list[int]]:

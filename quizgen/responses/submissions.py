@@ -11,10 +11,11 @@ from quizgen.core.errors import QuizgenError
 from quizgen.files.people import emails_in, full_name, tidy
 from quizgen.files.tables import Cells, Table, tables_in
 from quizgen.record import Record
+from quizgen.record.boxes import QUIZ_TAG
 from quizgen.responses.columns import Layout, find_layout
 from quizgen.responses.lms_reports import plain_table
 from quizgen.responses.received import Received
-from quizgen.responses.timestamps import Stamp, read_stamps
+from quizgen.responses.timestamps import NO_STAMP, Stamp, read_stamps
 from quizgen.students.claim import Claim
 
 _NO_ONE = ("anonymous", "-")
@@ -29,6 +30,10 @@ class Origin(NamedTuple):
     layout: Layout
     position: dict[str, int]  # of each field in `Submission.typed`
     is_template: bool  # it lists everyone, whether they answered or not
+    is_lms: bool = False  # its rows are attempts in Moodle or Canvas
+    encoding: str = ""  # the one taken for a file that is neither ASCII nor Unicode
+    quiz_code: str = ""  # where a title says which quiz the form was made for
+    notices: tuple[str, ...] = ()  # what was left out of the file, in sentences for the instructor
 
 
 class Submission(Struct, frozen=True, gc=False):
@@ -41,6 +46,13 @@ class Submission(Struct, frozen=True, gc=False):
     typed: tuple[str, ...]
     versions: dict[int, str] | None  # codes by question, where an LMS picked them
     is_ragged: bool  # it has more cells than the header, so its answers may have shifted
+    doubts: dict[str, str] | None = None  # by field, why what is in `typed` may not be what the student typed
+    copy: int = 1  # its place among the table's rows that differ only in their times
+
+    @property
+    def untimed_id(self) -> str:
+        """Its ID if its time could not be read. A ruling stored while that was so names the row by this."""
+        return _id(_fingerprint(NO_STAMP, _content(self.claim, self.origin, self.typed)), self.copy)
 
     @property
     def place(self) -> str:
@@ -62,13 +74,13 @@ def read_submissions(
     fields = fields_of(*record.issues)
     tables = []
     faults = []
-    for table in tables_in(file.name, data, "," if record.settings.decimal == "comma" else "."):
-        table = plain_table(table, record) or table
+    for given in tables_in(file.name, data, "," if record.settings.decimal == "comma" else ".", file.encoding):
+        table = plain_table(given, record) or given
         if layout := find_layout(table, fields, file.columns):
             if fault := _fault(table, layout, record, optional):
                 faults.append(fault)
             else:
-                origin = _origin(file, table, layout)
+                origin = _origin(file, table, layout)._replace(is_lms=table is not given, encoding=given.encoding)
                 tables.append((origin, list(_submissions(origin, table))))
     if not tables:
         raise QuizgenError(
@@ -102,7 +114,9 @@ def _fault(table: Table, layout: Layout, record: Record, optional: set[str]) -> 
 def _origin(file: Received, table: Table, layout: Layout) -> Origin:
     is_template = "timestamp" not in layout.roles and {"name", "email", "code"} <= layout.roles.keys()
     position = {field: index for index, field in enumerate(layout.fields)}
-    return Origin(file, table.name, table.rows[layout.start], layout, position, is_template)
+    header = table.rows[layout.start]
+    tag = QUIZ_TAG.search("\n".join(header))
+    return Origin(file, table.name, header, layout, position, is_template, quiz_code=tag[1].upper() if tag else "")
 
 
 def _submissions(origin: Origin, table: Table) -> Iterator[Submission]:
@@ -116,14 +130,18 @@ def _submissions(origin: Origin, table: Table) -> Iterator[Submission]:
     firsts = [indexes[0] for indexes in layout.fields.values()]
     is_plain = all(len(indexes) == 1 for indexes in layout.fields.values())
     seen: Counter[str] = Counter()
+    copies: Counter[int] = Counter()
     for (number, row), time, stamp in zip(rows.items(), times, read_stamps(times, file.dates), strict=True):
         typed = tuple([row[index] for index in firsts]) if is_plain else _merged(row, origin, number)
         claim = _claim(row, layout.roles)
-        content = _fingerprint(claim, stamp, sorted(zip(layout.fields, typed, strict=True)))
-        seen[content] += 1  # sending A, B and A again is three submissions
-        id_ = "row-" + sha256(f"{content} {seen[content]}".encode()).hexdigest()[:12]
+        content = _content(claim, origin, typed)
+        fingerprint = _fingerprint(stamp, content)
+        seen[fingerprint] += 1  # sending A, B and A again is three submissions
+        copies[hash(content)] += 1
+        id_, copy = _id(fingerprint, seen[fingerprint]), copies[hash(content)]
         versions = {question: row[index] for question, index in layout.versions.items()} or None
-        yield Submission(id_, origin, number, claim, time, stamp, typed, versions, any(map(str.strip, row[width:])))
+        is_ragged = any(map(str.strip, row[width:]))
+        yield Submission(id_, origin, number, claim, time, stamp, typed, versions, is_ragged, copy=copy)
 
 
 def _merged(row: Cells, origin: Origin, number: int) -> tuple[str, ...]:
@@ -161,9 +179,17 @@ def _claim(row: Cells, roles: dict[str, list[int]]) -> Claim:
     return Claim(name, tuple(dict.fromkeys(emails)), tuple(ids), code)
 
 
-def _fingerprint(claim: Claim, stamp: Stamp, answers: list[tuple[str, str]]) -> str:
+def _content(claim: Claim, origin: Origin, typed: tuple[str, ...]) -> str:
+    answers = "\n".join([cell.strip() for _, cell in sorted(zip(origin.position, typed, strict=True))])
+    return f"{claim}\n{answers.replace(', ', ';')}"
+
+
+def _id(fingerprint: str, count: int) -> str:
+    return "row-" + sha256(f"{fingerprint} {count}".encode()).hexdigest()[:12]
+
+
+def _fingerprint(stamp: Stamp, content: str) -> str:
     """Leaves out what differs between downloads: seconds, the zone, the order of day and month, list separators."""
     time = stamp.month_first
     when = (time.year, *sorted((time.month, time.day)), time.hour, time.minute) if time else ()
-    typed = "\n".join([cell.strip() for _, cell in answers]).replace(", ", ";")
-    return sha256(f"{when}\n{claim}\n{typed}".encode(errors="replace")).hexdigest()
+    return sha256(f"{when}\n{content}".encode(errors="replace")).hexdigest()
