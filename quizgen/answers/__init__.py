@@ -1,24 +1,51 @@
-"""The kinds of answer: each one's key, its boxes, and how it is read and judged. Nothing here touches a file."""
+"""The kinds of answer: each one's key, and how it is read and judged. Nothing here touches a file.
 
-from quizgen.answers.answering import spelled
-from quizgen.answers.fields import LETTERS, ChoiceField, Field, NumberField, OpenField, WordField
-from quizgen.answers.keys import is_same_answer, with_key
-from quizgen.answers.marks import Mark, Verdict
-from quizgen.answers.reading import Reading
+A kind is one module with a subclass of `BaseField`, and a place in `Field` below.
+"""
+
+from typing import TypeAlias
+
+from quizgen.answers.base import CORRECT, TWO_READINGS, WRONG, Credit, Judged, Mark, Reading, Readings, Verdict
+from quizgen.answers.choice import LETTERS, ChoiceField
+from quizgen.answers.number import NumberField, is_uniform
+from quizgen.answers.open import OpenField
+from quizgen.answers.word import WordField
 from quizgen.core.exact import DecimalMark
 
+Field: TypeAlias = NumberField | ChoiceField | WordField | OpenField
+
+
+def spelled(field: Field, reading: Reading) -> str:
+    return field.spelled(reading)
+
+
+def with_key(field: Field, typed: str, decimal: DecimalMark) -> Field:
+    return field.with_key(typed, decimal)
+
+
+def is_same_answer(field: Field, typed: str, accepted_text: str, decimal: DecimalMark) -> bool:
+    return field.is_same_answer(typed, accepted_text, decimal)
+
+
 __all__ = [
+    "CORRECT",
     "LETTERS",
+    "TWO_READINGS",
+    "WRONG",
     "ChoiceField",
+    "Credit",
     "DecimalMark",
     "Field",
+    "Judged",
     "Mark",
     "NumberField",
     "OpenField",
     "Reading",
+    "Readings",
     "Verdict",
     "WordField",
     "is_same_answer",
+    "is_uniform",
     "spelled",
     "with_key",
 ]

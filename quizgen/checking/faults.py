@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from quizgen.answers import ChoiceField, DecimalMark, Field, NumberField, OpenField, WordField
+from quizgen.answers import ChoiceField
 from quizgen.checking.guesses import Tally
 from quizgen.core.errors import QuizgenError
 from quizgen.grading.marker import Marker
@@ -107,7 +107,7 @@ def _failure(error: Exception, numbers: tuple[int, ...]) -> tuple[int, str]:
 
 
 def _mistakes(item: Item) -> list[str]:
-    return list(dict.fromkeys(name for each in item.fields for name in getattr(each, "mistakes", ())))
+    return list(dict.fromkeys(name for each in item.fields for name in each.mistakes))
 
 
 def _faults_on_paper(item: Item) -> Iterator[str]:
@@ -129,11 +129,11 @@ def _faults_in_marking(item: Item, record: Record, registry: Registry) -> Iterat
     marker, decimal = Marker(record, registry), record.settings.decimal
     key = [each.key_text(decimal) for each in item.fields]
     for each, mark in zip(item.fields, marker.mark(item, key), strict=True):
-        if mark.verdict != "correct" and not isinstance(each, OpenField):
+        if mark.verdict != "correct" and not each.is_open:
             yield f"the key of {each.id}, typed back, is marked {mark.verdict}"
     for name in _mistakes(item):
-        index = next(index for index, each in enumerate(item.fields) if name in getattr(each, "mistakes", ()))
-        typed = [*key[:index], mistake_text(item.fields[index], name, decimal), *[""] * len(key[index + 1 :])]
+        index = next(index for index, each in enumerate(item.fields) if name in each.mistakes)
+        typed = [*key[:index], item.fields[index].mistake_text(name, decimal), *[""] * len(key[index + 1 :])]
         mark = marker.mark(item, typed)[index]
         if mark.verdict in ("correct", "carried", "rounding"):
             yield f"the mistake '{name}' cannot be told from the key"
@@ -143,12 +143,3 @@ def _faults_in_marking(item: Item, record: Record, registry: Registry) -> Iterat
             yield f"the mistakes '{mark.mistake}' and '{name}' give the same answer"
         else:
             yield f"the mistake '{name}' is not recognized when it is typed"
-
-
-def mistake_text(each: Field, name: str, decimal: DecimalMark) -> str:
-    """What a student who makes the mistake types. Where it leaves a tie, they pick a wrong option."""
-    if isinstance(each, NumberField):
-        return each.text(each.mistakes[name], decimal)
-    if isinstance(each, ChoiceField):
-        return each.text(tuple(sorted(each.mistakes[name], key=each.right.__contains__)))
-    return each.mistakes[name][0] if isinstance(each, WordField) else ""

@@ -6,10 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from quizgen.answers import Mark
-from quizgen.answers.answering import Judged, judge
-from quizgen.answers.reading import tidy
-from quizgen.answers.reading.text import folded
+from quizgen.answers import Judged, Mark
 from quizgen.grading.marks.carrying import carry
 from quizgen.grading.marks.reworking import Reworker
 from quizgen.record import Item, Record
@@ -57,7 +54,7 @@ class _Question:
         judged = []
         for index, (field, text) in enumerate(zip(fields, texts, strict=True)):
             if (answer := self._judged.get((index, text))) is None:
-                answer = self._judged[index, text] = judge(field, text, settings, lambda: self._wording)
+                answer = self._judged[index, text] = field.judge(text, settings, lambda: self._wording)
             judged.append(answer)
         return (judged[0].mark,) if len(judged) == 1 else carry(fields, judged, settings, self._reworker)
 
@@ -66,5 +63,4 @@ class _Question:
         """What the student read, as plain text. A formula or a figure counts by its description."""
         markup = " ".join([self._item.prompt, *(field.ask for field in self._item.fields)])
         markup = re.sub(r'<[^<>]*?\b(?:alt|aria-label)="([^"]*)"[^<>]*>', r" \1 ", markup)
-        lines = html.unescape(re.sub(r"<[^<>]*>", " ", markup)).split()
-        return folded(" ".join(tidy(word[:100]) for word in lines))
+        return html.unescape(re.sub(r"<[^<>]*>", " ", markup))

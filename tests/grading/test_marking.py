@@ -181,14 +181,18 @@ def test_a_marker_and_its_marks_pickle(issue):
 
 @pytest.mark.parametrize(
     ("typed", "verdict"),
-    [("16.955", "correct"), ("16.9", "rounding"), ("17", "rounding"), ("17.00", "wrong"), ("16.90", "wrong")],
+    [("16.955", "correct"), ("16.9", "rounding"), ("17", "rounding"), ("17.00", "rounding"), ("16.80", "wrong")],
 )
-def test_a_short_answer_earns_half_unless_it_claims_more_places(typed, verdict):
+def test_a_short_answer_earns_half_with_or_without_trailing_zeros(typed, verdict):
     assert verdict_of(number_field("16.96", 2), typed) == verdict
 
 
 def test_one_significant_digit_is_not_rounding():
-    assert [verdict_of(number_field("2.04", 2), typed) for typed in ("2", "2.0")] == ["wrong", "rounding"]
+    assert [verdict_of(number_field("2.14", 2), typed) for typed in ("2", "2.0", "2.1")] == [
+        "wrong",
+        "wrong",
+        "rounding",
+    ]
 
 
 def test_a_list_earns_the_better_of_its_share_and_rounding():

@@ -7,7 +7,6 @@ import pytest
 import quizgen
 from quizgen.answers import NumberField, OpenField
 from quizgen.api.check import types_that_draw
-from quizgen.checking.faults import mistake_text
 from quizgen.grading.marker import Marker
 from quizgen.issuing.items import Issuer, Order
 from quizgen.issuing.quiz_file import load_quiz_or_type
@@ -66,9 +65,7 @@ def test_every_type_takes_its_own_key_names_its_own_mistakes_and_gives_junk_noth
         assert {mark.verdict for mark in marker.mark(item, key)} == {"correct"}
         for mistake in {mistake for field in fields for mistake in field.mistakes}:
             shows = [mistake in field.mistakes for field in fields]
-            typed = [
-                mistake_text(f, mistake, decimal) if mistake in f.mistakes else f.key_text(decimal) for f in fields
-            ]
+            typed = [f.mistake_text(mistake, decimal) if mistake in f.mistakes else f.key_text(decimal) for f in fields]
             first, *later = [mark for mark, shown in zip(marker.mark(item, typed), shows, strict=True) if shown]
             assert (first.mistake, first.verdict in ("wrong", "partial")) == (mistake, True)
             assert {mark.verdict for mark in later} <= {"carried", "correct"}

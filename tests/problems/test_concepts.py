@@ -5,7 +5,6 @@ from PIL import Image
 
 from quizgen import QuizgenError
 from quizgen.answers import ChoiceField
-from quizgen.answers.answering import judge
 from quizgen.core.authoring.prose import plain_text
 from quizgen.problems.concepts._banks import shipped_bank, shipped_banks
 from quizgen.record import Settings
@@ -53,7 +52,7 @@ def test_the_right_options_length_is_no_tell(name):
 def test_each_option_sent_back_as_text_is_marked_for_what_it_is(name):
     for entry in shipped_bank(name):
         field = ChoiceField(part="answer", options=tuple(map(plain_text, entry.options[::-1])), right=(3,))
-        verdicts = [judge(field, text, Settings(title="Test"), str).mark.verdict for text in field.options]
+        verdicts = [field.judge(text, Settings(title="Test"), str).mark.verdict for text in field.options]
         assert verdicts == ["wrong", "wrong", "wrong", "correct"], entry.text
 
 

@@ -1,7 +1,6 @@
 """Fields made without a quiz, and the mark that a typed answer gets in one."""
 
 from quizgen.answers import ChoiceField, NumberField, WordField
-from quizgen.answers.answering import judge
 from quizgen.core.exact import HALF, Fraction
 from quizgen.record import Settings
 
@@ -36,7 +35,7 @@ def word_field(*accepted, **mistakes):
 
 
 def mark_of(field, typed, decimal="point", question=""):
-    return judge(field, typed, Settings(title="Quiz", decimal=decimal), lambda: question).mark
+    return field.judge(typed, Settings(title="Quiz", decimal=decimal), lambda: question).mark
 
 
 def verdict_of(field, typed, decimal="point", question=""):

@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from quizgen.answers import ChoiceField, Field, NumberField
-from quizgen.answers.answering import Judged
-from quizgen.answers.judging import is_uniform
+from quizgen.answers import ChoiceField, Field, Judged, NumberField, is_uniform
 from quizgen.core.exact import ONE, Fraction, Vector
 from quizgen.grading.marks.reworking import Answers, Reworker
 
@@ -86,6 +84,8 @@ def _is_unknown(field: Field, answer: Judged) -> bool:
         return False
     if answer.reading is None:
         return any(map(str.isdecimal, answer.mark.reading))
+    if answer.reading.has_holes:
+        return True
     largest = max(map(abs, answer.reading.values))
     return bool(largest > LARGEST and largest > LARGEST * max(map(abs, field.key)))
 

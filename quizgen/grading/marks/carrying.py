@@ -4,9 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from quizgen.answers import ChoiceField, Field, Mark, NumberField, Reading, spelled
-from quizgen.answers.answering import TWO_READINGS, Judged, best
-from quizgen.answers.judging import CORRECT, WRONG, Credit, gives
+from quizgen.answers import CORRECT, TWO_READINGS, WRONG, ChoiceField, Credit, Field, Judged, Mark, NumberField, Reading
 from quizgen.core.exact import ZERO, Vector
 from quizgen.grading.marks.basis import Basis
 from quizgen.grading.marks.reworking import ARITHMETIC_FAILS, Answers, CannotRework, Reworker
@@ -62,11 +60,11 @@ class _Rejudging:
             return replace(self._answer, mark=Mark("review", ZERO, mark.mistake, mark.reading, reason))
 
     def _shows_earlier(self, mistake: str) -> bool:
-        return any(mistake in getattr(field, "mistakes", ()) for field in self._fields[: self._index])
+        return any(mistake in field.mistakes for field in self._fields[: self._index])
 
     def _was_made_throughout(self, mistake: str) -> bool:
         return all(
-            mistake in each.mistakes if mistake in getattr(field, "mistakes", ()) else each.mark.verdict == "correct"
+            mistake in each.mistakes if mistake in field.mistakes else each.mark.verdict == "correct"
             for field, each in zip(self._fields, self._earlier, strict=False)
             if each.reading is not None
         )
@@ -113,17 +111,16 @@ class _Rejudging:
         if not isinstance(field, NumberField):
             return any(set(each.values) <= set(target) for each in readings)
         return any(
-            (gap := abs(value - aim)) < reach or gap <= 20 * (high - low) or 20 * gap <= max(abs(aim), 1)
+            (gap := abs(value - aim)) <= 20 * (high - low) or 10 * gap <= max(abs(aim), 1)
             for each in readings
-            for value, reach, aim, low, high in zip(
-                each.values, each.reach, target, field.low, field.high, strict=False
-            )
+            for value, aim, low, high in zip(each.values, target, field.low, field.high, strict=False)
+            if value is not None
         )
 
     def _earned(self, answers: Answers, mistake: str | None) -> tuple[Reading, Credit]:
         field = self._reworker.field(self._index, answers, mistake)
-        reading, earned = best(field, self._readings.meant, self._settings)
-        if self._readings.possible and best(field, self._readings.possible, self._settings)[1].beats(earned):
+        reading, earned = field.best(self._readings.meant, self._settings.scoring)
+        if self._readings.possible and field.best(self._readings.possible, self._settings.scoring)[1].beats(earned):
             raise CannotRework(TWO_READINGS)
         return reading, earned
 
@@ -133,11 +130,11 @@ class _Rejudging:
         followed: Vector = reworker.outcome(self._index, answers)
         if followed == reworker.keys[self._index]:  # the slip changes nothing here, so the record has all there is
             return self._answer
-        elsewhere = {name for each in self._fields for name in getattr(each, "mistakes", ())}
+        elsewhere = {name for each in self._fields for name in each.mistakes}
         for name in reworker.mistakes:
-            if name in getattr(field, "mistakes", ()) or name not in elsewhere:
+            if name in field.mistakes or name not in elsewhere:
                 target = reworker.outcome(self._index, answers, name)
-                if target not in (None, followed) and gives(field, self._reading, target, roughly=True):
+                if target not in (None, followed) and field.gives(self._reading, target, roughly=True):
                     return self._named(name)
         return self._answer
 
@@ -154,6 +151,6 @@ class _Rejudging:
 
     def _carried(self, reading: Reading, earned: Credit, mistake: str) -> Judged:
         earned = self._discounted(earned)
-        mark = Mark(earned.verdict, earned.share, mistake, spelled(self._field, reading))
+        mark = Mark(earned.verdict, earned.share, mistake, self._field.spelled(reading))
         again = [name for name in (mistake, *self._answer.mistakes) if name in self._made]
         return Judged(mark, reading, self._readings, tuple(again))

@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from quizgen.answers.fields import NumberField
-from quizgen.answers.reading.grammar import Entry, Style, parse, read_numeral
-from quizgen.answers.reading.text import Reading, Readings, Unreadable, folded, refuse_spreadsheet_error, tidy
-from quizgen.answers.reading.vocabulary import FACTORS, PERCENT, PERCENT_WORD, WORD, factor_in
-from quizgen.answers.reading.working import Bare, without_work
-from quizgen.core.exact import ONE, ZERO, DecimalMark, Fraction
+from quizgen.answers.base import Reading, Readings
+from quizgen.answers.grammar import Entry, Style, parse, read_numeral
+from quizgen.answers.labels import Bare, without_work
+from quizgen.answers.number import NumberField
+from quizgen.answers.text import Unreadable, folded, refuse_spreadsheet_error, searchable, tidy
+from quizgen.answers.vocabulary import FACTORS, PERCENT, PERCENT_WORD, WORD, factor_in
+from quizgen.core.exact import ONE, DecimalMark, Fraction
 
 MAX_LENGTH = 400  # characters, and 30 more for each entry
 
@@ -34,7 +35,7 @@ def read_numbers(text: str, field: NumberField, decimal: DecimalMark, question: 
         parses = _parses(bare.text, field, decimal)
     entries, *others = parses
     for entry in entries:
-        if entry.fraction and _is_copied(entry.fraction, question()):
+        if entry.fraction and _is_copied(entry.fraction, searchable(question())):
             raise Unreadable("the fraction is copied from the question")
     meant = _scaled(entries, field)
     possible = [reading for other in others for reading in _scaled(other, field)]
@@ -43,8 +44,8 @@ def read_numbers(text: str, field: NumberField, decimal: DecimalMark, question: 
 
 @lru_cache(maxsize=16384)
 def _plain_entry(numeral: str) -> Entry:
-    value, places = read_numeral(numeral.removeprefix("-"), ".")
-    return Entry(-value if numeral[0] == "-" else value, None, places, "", False, "")
+    value = read_numeral(numeral.removeprefix("-"), ".")
+    return Entry(-value if numeral[0] == "-" else value, None, "", False, "")
 
 
 def _without_remarks(text: str, unit: str) -> str:
@@ -126,13 +127,12 @@ def _scaled(entries: list[Entry], field: NumberField) -> tuple[Reading, ...]:
 
 
 def _reading(entries: list[Entry], unstated: Fraction, stored: Fraction) -> Reading:
-    values, reach = [], []
+    values = []
     for entry in entries:
         factor = entry.factor or (FACTORS["million"] if _is_millions(entry, stored) else unstated)
         scale = ONE if factor is stored else factor / stored
         values.append(entry.value if scale is ONE else entry.value * scale)
-        reach.append(scale / 10**entry.places if entry.places else ZERO if entry.places is None else ONE)
-    return Reading(tuple(values), tuple(reach))
+    return Reading(tuple(values))
 
 
 def _is_millions(entry: Entry, stored: Fraction) -> bool:
@@ -145,7 +145,7 @@ def _rescaled(entries: list[Entry], field: NumberField, question: Callable[[], s
         yield _reading(entries, FACTORS["million"], _unit(field.unit)[2])
     if field.percent or _unit(field.unit)[2] != 1:
         return
-    if any(entry.factor or entry.value > 999 for entry in entries) and (worth := factor_in(question())):
+    if any(entry.factor or entry.value > 999 for entry in entries) and (worth := factor_in(searchable(question()))):
         yield _reading(entries, ONE, worth)
 
 

@@ -1,16 +1,19 @@
-"""Reads which options were chosen: by letter, by text, or both, with any separators between them."""
+"""An answer that is one option or several, given by letter, by text, or both."""
 
 import re
-from collections.abc import Callable
 from functools import lru_cache
+from typing import Self
 
-from quizgen.answers.fields import LETTERS, ChoiceField, NumberField
-from quizgen.answers.reading.quantities import read_numbers
-from quizgen.answers.reading.text import Reading, Readings, Unreadable, refuse_spreadsheet_error, tidy
-from quizgen.answers.reading.vocabulary import HEDGES
-from quizgen.answers.reading.words import is_another_term, is_slip, spelling, tokens, without_opening
+from msgspec.structs import replace
+
+from quizgen.answers.base import CORRECT, WRONG, BaseField, Credit, Reading, Readings, Shares, Values, Wording
+from quizgen.answers.number import NumberField
+from quizgen.answers.phrases import is_another_term, is_slip, spelling, tokens, without_opening
+from quizgen.answers.text import Unreadable, refuse_spreadsheet_error, tidy
+from quizgen.answers.vocabulary import HEDGES
 from quizgen.core.exact import DecimalMark, Fraction
 
+LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 MAX_PIECES = 60
 
 _NAMED = r"(?:(?:option|choice|letter|answer|ans)\b[ :=]*)?"
@@ -23,16 +26,70 @@ _DENIALS = HEDGES | {"no", "without", "none"}
 _ANY_NUMBER = NumberField(part="", key=(Fraction(0),), low=(), high=())
 
 
-def read_choice(text: str, field: ChoiceField, decimal: DecimalMark, question: Callable[[], str] = str) -> Readings:
-    text = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] else " ", text)
-    options = _Options(field, decimal, question)
-    ways = options.chosen(text, roughly=False) or options.chosen(text, roughly=True)
-    if not ways:
-        refuse_spreadsheet_error(text)
-        raise Unreadable("not one of the options")
-    first, *others = [Reading(tuple(sorted(set(way)))) for way in ways]
-    is_hedged = len(first.values) > 1 and not field.select_all and not set(first.values).isdisjoint(field.right)
-    return Readings((first,), tuple(others), "several options, where one was asked for" if is_hedged else "")
+class ChoiceField(BaseField, kw_only=True, frozen=True, tag="choice"):
+    """Options in the order printed. With several `right`, all are needed if `select_all`, and else any one will do."""
+
+    options: tuple[str, ...]  # plain text
+    right: tuple[int, ...]
+    select_all: bool = False
+    markup: tuple[str, ...] = ()  # the options as HTML, where plain text does not do them justice
+    calculated: bool = False  # the options are values of a calculation that was asked as a choice
+    mistakes: dict[str, tuple[int, ...]] = {}
+
+    def accepts(self, values: Values) -> bool:
+        return set(values) == set(self.right) if self.select_all else bool(values) and set(values) <= set(self.right)
+
+    def text(self, values: Values, decimal: DecimalMark = "point") -> str:
+        return "; ".join(self.options[index] for index in (values if self.select_all else values[:1]))
+
+    def key_text(self, decimal: DecimalMark = "point") -> str:
+        return self.text(self.right)
+
+    def full_key(self, decimal: DecimalMark = "point") -> str:
+        """All the right options, and no letters."""
+        return self.spelled(Reading(self.right))
+
+    def spelled(self, reading: Reading) -> str:
+        return "; ".join(sorted(self.options[index] for index in reading.values))
+
+    def mistake_text(self, name: str, decimal: DecimalMark = "point") -> str:
+        """Where the mistake leaves a tie with the key, the student picks the wrong option."""
+        return self.text(tuple(sorted(self.mistakes[name], key=self.right.__contains__)))
+
+    def issued_key(self) -> tuple[object, ...]:
+        return self.key_text(), self.options
+
+    @property
+    def is_calculation(self) -> bool:
+        return self.calculated
+
+    def credit(self, reading: Reading, shares: Shares) -> Credit:
+        if self.accepts(reading.values):
+            return CORRECT
+        if self.select_all and set(reading.values) < set(self.right):
+            return Credit("partial", shares.partial * len(reading.values) / len(self.right))
+        return WRONG
+
+    def gives(self, reading: Reading, target: Values, *, roughly: bool) -> bool:
+        chosen = set(reading.values)
+        if not self.select_all:
+            return chosen <= set(target)
+        wrong = set(target) - set(self.right)
+        return chosen == set(target) or (roughly and bool(wrong) and wrong <= chosen)
+
+    def _keyed(self, text: str, decimal: DecimalMark) -> Self:
+        return replace(self, right=self.read(text, decimal).meant[0].values)
+
+    def read(self, text: str, decimal: DecimalMark, wording: Wording = str) -> Readings:
+        text = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] else " ", text)
+        options = _Options(self, decimal, wording)
+        ways = options.chosen(text, roughly=False) or options.chosen(text, roughly=True)
+        if not ways:
+            refuse_spreadsheet_error(text)
+            raise Unreadable("not one of the options")
+        first, *others = [Reading(tuple(sorted(set(way)))) for way in ways]
+        is_hedged = len(first.values) > 1 and not self.select_all and not set(first.values).isdisjoint(self.right)
+        return Readings((first,), tuple(others), "several options, where one was asked for" if is_hedged else "")
 
 
 @lru_cache(maxsize=4096)
@@ -43,7 +100,7 @@ def _forms(options: tuple[str, ...]) -> tuple[list[str], list[tuple[str, ...]], 
 
 
 class _Options:
-    def __init__(self, field: ChoiceField, decimal: DecimalMark, question: Callable[[], str]) -> None:
+    def __init__(self, field: ChoiceField, decimal: DecimalMark, question: Wording) -> None:
         self._field, self._decimal, self._question = field, decimal, question
         self._texts, self._words, self._spellings = _forms(field.options)
 
@@ -128,7 +185,7 @@ class _Options:
 
     def _value(self, text: str) -> tuple[Fraction, ...] | None:
         try:
-            return read_numbers(text, _ANY_NUMBER, self._decimal).meant[0].values
+            return _ANY_NUMBER.read(text, self._decimal).meant[0].values
         except Unreadable:
             return None
 

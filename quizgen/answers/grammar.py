@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from quizgen.answers.reading.text import Unreadable
-from quizgen.answers.reading.vocabulary import FACTORS, changing_word
+from quizgen.answers.text import Unreadable
+from quizgen.answers.vocabulary import FACTORS, changing_word
 from quizgen.core.exact import MAX_DIGITS, Fraction
 
 
@@ -28,7 +28,6 @@ class Style(NamedTuple):
 class Entry(Struct, frozen=True, gc=False):
     value: Fraction
     factor: Fraction | None  # from %, k, million
-    places: int | None  # as typed; None for a fraction, or fewer than two significant digits
     fraction: str  # "37/45"
     money: bool
     nouns: str
@@ -100,13 +99,13 @@ def _entry(match: re.Match[str], style: Style, unit: Container[str]) -> Entry:
     if match.end() - match.start() > 3 * MAX_DIGITS:
         raise Unreadable("too many digits")
     if match["numeral"]:
-        value, places = read_numeral(match["numeral"].removesuffix("."), style.mark)
+        value = read_numeral(match["numeral"].removesuffix("."), style.mark)
         if match["power"]:
             if abs(power := int(match["power"])) > MAX_DIGITS:
                 raise Unreadable(f"a power of ten beyond {MAX_DIGITS}")
-            value, places = value * Fraction(10) ** power, places and max(places - power, 0)
+            value *= Fraction(10) ** power
     else:
-        value, places = _fraction(match.groupdict().get("whole"), match["top"], match["bottom"]), None
+        value = _fraction(match.groupdict().get("whole"), match["top"], match["bottom"])
     if match["sign"] and match["late_sign"]:
         raise Unreadable("two signs")
     if match["late_sign"] or match["sign"] in ("-", "minus", "negative"):
@@ -115,9 +114,7 @@ def _entry(match: re.Match[str], style: Style, unit: Container[str]) -> Entry:
     if nouns and (word := changing_word(nouns, unit)):
         raise Unreadable(f"'{word}' may change the meaning")
     fraction = f"{match['top']}/{match['bottom']}" if match["top"] else ""
-    return Entry(
-        value, FACTORS.get(match["factor"]), places, fraction, bool(match["money"] or match["late_money"]), nouns
-    )
+    return Entry(value, FACTORS.get(match["factor"]), fraction, bool(match["money"] or match["late_money"]), nouns)
 
 
 def _fraction(whole: str | None, top: str, bottom: str) -> Fraction:
@@ -131,11 +128,11 @@ def _fraction(whole: str | None, top: str, bottom: str) -> Fraction:
 
 
 @lru_cache(maxsize=16384)
-def read_numeral(text: str, preferred: str) -> tuple[Fraction, int | None]:
-    """The value and its places. The other decimal mark serves where the preferred one cannot."""
+def read_numeral(text: str, preferred: str) -> Fraction:
+    """The other decimal mark serves where the preferred one cannot."""
     for mark in (preferred, "." if preferred == "," else ","):
         whole, _, decimals = text.partition(mark)
         if (not decimals or decimals.isdecimal()) and (not whole or whole.isdecimal() or _GROUPED.fullmatch(whole)):
             digits = re.sub(r"\D", "", whole) + decimals
-            return Fraction(int(digits), 10 ** len(decimals)), len(decimals) if len(digits.lstrip("0")) > 1 else None
+            return Fraction(int(digits), 10 ** len(decimals))
     raise Unreadable(_why_not(text, True))

@@ -1,34 +1,14 @@
-"""What all readers share: one spelling of each character, and the shape of their results."""
+"""What all readers share: one spelling of each character."""
 
 import re
 import unicodedata
 from functools import lru_cache
-from typing import Any
-
-from msgspec import Struct
-
-from quizgen.core.exact import Fraction
 
 MAX_LENGTH = 5000
 
 
 class Unreadable(Exception):
     """The answer is in doubt. The message tells the instructor why."""
-
-
-class Reading(Struct, frozen=True, gc=False):
-    """One way to take an answer."""
-
-    values: tuple[Any, ...]  # numbers in the key's scale, the indices of options, or one word
-    # How far each number could be from one that it is short for: 0.1 for 16.9, but 0.01 for 16.90, and 0 for a
-    # fraction or a single significant digit.
-    reach: tuple[Fraction, ...] = ()
-
-
-class Readings(Struct, frozen=True, gc=False):
-    meant: tuple[Reading, ...]  # all the same answer (82 and 0.82, for a percentage); the likeliest first
-    possible: tuple[Reading, ...] = ()  # for the instructor to decide, if one of them would earn more
-    doubt: str = ""  # for the instructor to decide, unless the answer is right
 
 
 _SAME_AS = {
@@ -54,9 +34,19 @@ def tidy(typed: str) -> str:
     """Without invisible characters or a leading apostrophe, and with one spelling of each sign, digit and space."""
     if len(typed) > MAX_LENGTH:
         raise Unreadable(f"longer than {MAX_LENGTH} characters")
-    if not (typed.isascii() and typed.isprintable()):
-        typed = unicodedata.normalize("NFC", "".join(map(_plain, typed)))
-    return typed.strip().lstrip("'").lstrip()
+    return _normalized(typed).strip().lstrip("'").lstrip()
+
+
+@lru_cache(maxsize=256)
+def searchable(wording: str) -> str:
+    """A question's text, spelt as answers are when they are looked for in it."""
+    return " ".join(folded(_normalized(wording)).split())
+
+
+def _normalized(text: str) -> str:
+    if text.isascii() and text.isprintable():
+        return text
+    return unicodedata.normalize("NFC", "".join(map(_plain, text)))
 
 
 def refuse_spreadsheet_error(text: str) -> None:

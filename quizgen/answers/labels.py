@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from quizgen.answers.reading.text import Unreadable
-from quizgen.answers.reading.vocabulary import has_hedge
+from quizgen.answers.text import Unreadable
+from quizgen.answers.vocabulary import has_hedge
 
 _RELATION = re.compile(
     r"[-=]+>|[=≈≃≅→⇒]+|:-(?= )|[:~]|\b(?:is|are|equals)\b(?!\D*$)|^(?:it'?s|(?:i|we) g[eo]t)\b|^\(?(?!x)[a-z]\)(?=\s)"
