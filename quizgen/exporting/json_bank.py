@@ -7,7 +7,7 @@ import msgspec
 
 from quizgen.answers import ChoiceField, Field, NumberField, WordField
 from quizgen.core.exact import Fraction, decimal_text, places_of
-from quizgen.exporting.plain_text import plain_text
+from quizgen.presenting.blocks import plain_text
 from quizgen.record import Item, Record
 
 FORMAT = 1

@@ -1,5 +1,6 @@
 from base64 import b64encode
 from io import BytesIO
+from xml.etree.ElementTree import canonicalize
 
 import pytest
 from PIL import Image
@@ -7,7 +8,7 @@ from PIL import Image
 from quizgen import QuizgenError
 from quizgen.exporting.google.table_picture import table_svg
 from quizgen.exporting.images import picture_of, svg_to_png
-from quizgen.exporting.plain_text import Figure, blocks, plain_text
+from quizgen.presenting.blocks import passages, plain_text
 from quizgen.presenting.figures.tables import grid
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{0}" viewBox="0 0 10 10">{1}</svg>'
@@ -50,9 +51,16 @@ def test_a_formula_is_written_on_one_line_or_left_as_it_is(latex, text):
     assert plain_text(f'<img class="math" src="data:," alt="{latex}">') == text
 
 
-def test_a_figure_is_cut_out_exactly():
-    svg = SVG.format(9, "<title>A dot</title><clipPath/>")
-    assert blocks(f"<p>a</p><div>{svg}</div>") == ["a", Figure(svg, "A dot")]
+def test_a_figure_comes_out_as_the_svg_that_went_in():
+    svg = SVG.format(9, '<title>A dot &amp; é</title><clipPath/><marker id="m" refX="1"/>')
+    text, figure = passages(f"<p>a</p><div>{svg}</div>")
+    assert (text, figure.description) == ("a", "A dot & é")
+    assert canonicalize(figure.source) == canonicalize(svg)
+
+
+def test_a_large_photo_is_not_dropped():
+    source = "data:image/png;base64," + "A" * 11_000_000
+    assert [figure.source == source for figure in passages(f'<img src="{source}">')] == [True]
 
 
 def opened(picture):
@@ -65,7 +73,9 @@ def uri(image, kind):
 
 
 def test_long_cells_wrap_and_stay_inside_the_picture():
-    (table,) = blocks(f"<table><tr><td>{'wide words ' * 20}</td><td>{'WWW ' * 20}</td></tr><tr><td>1</td></tr></table>")
+    (table,) = passages(
+        f"<table><tr><td>{'wide words ' * 20}</td><td>{'WWW ' * 20}</td></tr><tr><td>1</td></tr></table>"
+    )
     picture = svg_to_png(table_svg(table))
     image = opened(picture)
     left, top, right, bottom = image.point(lambda shade: shade < 200).getbbox()

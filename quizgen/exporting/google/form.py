@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from quizgen.answers import LETTERS, ChoiceField, Field, NumberField, OpenField, WordField
 from quizgen.core.exact import short_text
 from quizgen.core.schema import to_json
-from quizgen.exporting.plain_text import Block, Figure, blocks, plain_text
+from quizgen.presenting.blocks import Figure, Passage, passages, plain_text
 from quizgen.presenting.environment import environment, explained
 from quizgen.record import Item, Question, Record
 from quizgen.record.boxes import quiz_tag
@@ -43,13 +43,13 @@ class Box(NamedTuple):
 class Section(NamedTuple):
     title: str
     boxes: list[Box]
-    content: Sequence[Block] = ()  # empty where the question is on the student's worksheet
+    content: Sequence[Passage] = ()  # empty where the question is on the student's worksheet
     solution: str = ""
 
 
 class Form(NamedTuple):
     title: str
-    introduction: list[Block]
+    introduction: list[Passage]
     identity: list[Box]
     sections: list[Section]
     holds_questions: bool
@@ -109,9 +109,9 @@ class _Maker:
         # A download holds nothing of the form but its boxes' titles, so one of them says which quiz it is.
         first = sections[0].boxes[0]
         sections[0].boxes[0] = first._replace(title=f"{first.title} {quiz_tag(record.quiz_codes[-1])}")
-        introduction: list[Block] = [
+        introduction: list[Passage] = [
             self._say("heading", record.settings),
-            *blocks(record.embed(record.settings.instructions)),
+            *passages(record.embed(record.settings.instructions)),
             self._say("introduction", is_shared, self._scale),
         ]
         title = one_line(record.settings.title)
@@ -119,9 +119,9 @@ class _Maker:
 
     def _asked(self, item: Item) -> Section:
         record, question = self._record, self._record.question(item)
-        content = blocks(record.embed(item.prompt))
+        content = passages(record.embed(item.prompt))
         for html in filter(None, (item.formula, item.hint and f"{self._say('hint')} {item.hint}")):
-            content += blocks(record.embed(html))
+            content += passages(record.embed(html))
         boxes = [self._box(question, index, field) for index, field in enumerate(item.fields)]
         return Section(
             one_line(f"{item.number}. {record.source(item).title}"), boxes, content, plain_text(item.solution)
@@ -140,7 +140,7 @@ class _Maker:
     def _with_options(self, box: Box, field: ChoiceField) -> Box:
         options = tuple(map(one_line, field.options))
         pictured = [
-            figure._replace(description=f"{letter}. {plain_text(html)}", is_in_text=False)
+            _as_option(figure, f"{letter}. {plain_text(html)}")
             for letter, html in zip(LETTERS, field.markup, strict=False)
             for figure in _figures(self._record.embed(html))
         ]
@@ -198,4 +198,8 @@ class _Maker:
 
 
 def _figures(html: str) -> tuple[Figure, ...]:
-    return tuple(block for block in blocks(html) if isinstance(block, Figure))
+    return tuple(block for block in passages(html) if isinstance(block, Figure))
+
+
+def _as_option(figure: Figure, text: str) -> Figure:
+    return Figure(figure.tag, figure.attributes, figure.source, text)

@@ -5,7 +5,7 @@ from io import BytesIO
 
 from quizgen.core.errors import QuizgenError
 from quizgen.exporting.google.form import Box, Form, form_of
-from quizgen.exporting.plain_text import Block, Figure, text_of
+from quizgen.presenting.blocks import Figure, Passage, text_of
 from quizgen.record import Record
 
 _TYPES = {"text": "Short answer", "paragraph": "Paragraph", "choice": "Multiple choice", "checkboxes": "Checkboxes"}
@@ -48,7 +48,7 @@ def table_notices(form: Form) -> Iterator[str]:
         )
     for section in form.sections:
         shown = [*section.content, *(figure for box in section.boxes for figure in box.figures)]
-        if any(isinstance(f, Figure) and f.source.startswith("data:") and not f.is_formula for f in shown):
+        if any(isinstance(f, Figure) and f.tag == "img" and not f.has_class("math") for f in shown):
             yield f"Question {section.title} has an image of yours, and the table only its description. Add it by hand."
     yield from form.notices
 
@@ -72,7 +72,7 @@ def workbook(rows: Iterable[Sequence[str]]) -> bytes:
     return buffer.getvalue()
 
 
-def _introduced(boxes: list[Box], content: Sequence[Block]) -> list[Box]:
+def _introduced(boxes: list[Box], content: Sequence[Passage]) -> list[Box]:
     """A sheet has no place for text between boxes, so it goes into the first one's description."""
     first, *rest = boxes
     return [first._replace(help="\n\n".join(filter(None, [*map(text_of, content), first.help]))), *rest]

@@ -10,7 +10,7 @@ from quizgen.exporting.google.apps_script import script
 from quizgen.exporting.google.form import Box, Form, Section, digest, form_file_name, one_line, say
 from quizgen.exporting.google.table_picture import table_svg
 from quizgen.exporting.images import Picture, picture_of, svg_to_png
-from quizgen.exporting.plain_text import Block, Figure, Table
+from quizgen.presenting.blocks import Figure, Passage, Table
 from quizgen.record import Record
 
 # "keys" gives Forms the right options, and keeps the form closed until she has told Forms not to show them.
@@ -79,13 +79,13 @@ def _page(record: Record, section: Section, reveal: Reveal) -> list[Entry]:
     return entries
 
 
-def _opening(content: Iterable[Block]) -> tuple[str, list[Entry]]:
+def _opening(content: Iterable[Passage]) -> tuple[str, list[Entry]]:
     """The text before the first picture, and items for the rest."""
     entries = list(_shown(content))
     return (entries[0]["help"], entries[1:]) if entries and entries[0]["kind"] == "note" else ("", entries)
 
 
-def _shown(content: Iterable[Block]) -> Iterator[Entry]:
+def _shown(content: Iterable[Passage]) -> Iterator[Entry]:
     paragraphs: list[str] = []
     for block in (*content, None):
         if isinstance(block, str):
@@ -104,7 +104,7 @@ def _image(block: Table | Figure) -> Entry:
     """A script can set no alt text, so the picture's title and help text say what it shows."""
     picture = _picture(block)
     title, rows = (block.title, block.description) if isinstance(block, Table) else (block.description, "")
-    is_ours = isinstance(block, Figure) and (block.is_formula or block.source.startswith("<"))
+    is_ours = isinstance(block, Figure) and (block.has_class("math") or block.tag == "svg")
     return {
         "kind": "image",
         "title": one_line(title),

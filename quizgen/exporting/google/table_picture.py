@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from PIL import ImageFont
 
-from quizgen.exporting.plain_text import Cell, Table
+from quizgen.presenting.blocks import Cell, Table
 from quizgen.presenting.figures.canvas import BOX, GUIDE, INK, LINE, MUTED, TINT, Canvas, Pen
 from quizgen.presenting.fonts import FONT_FILES, SANS, Face
 
@@ -28,12 +28,12 @@ def table_svg(table: Table) -> str:
     canvas.text(width / 2, MARGIN + LINE_HEIGHT / 2, table.caption, size=SIZE - 1, colour=MUTED)
     for r, row in enumerate(table.rows):
         for c, cell in enumerate(row):
-            if table.is_grid or cell.is_marked:
-                pen = BOX._replace(fill=TINT if cell.is_marked else BOX.fill) if table.is_grid else _SHADE
+            if table.is_grid or cell.is_shaded:
+                pen = BOX._replace(fill=TINT if cell.is_shaded else BOX.fill) if table.is_grid else _SHADE
                 canvas.rectangle(xs[c], ys[r], widths[c], heights[r], pen)
             top = ys[r] + (heights[r] - (len(lines[r][c]) - 1) * LINE_HEIGHT) / 2
             for n, line in enumerate(lines[r][c]):
-                bold = cell.is_heading or cell.is_marked
+                bold = cell.is_heading or cell.is_shaded
                 canvas.text(xs[c] + widths[c] / 2, top + n * LINE_HEIGHT, line, size=SIZE, bold=bold)
     if not table.is_grid:
         has_head = all(cell.is_heading or not cell.text for cell in table.rows[0])

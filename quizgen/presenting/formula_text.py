@@ -59,7 +59,8 @@ def _line(node: "Element") -> str:
     if node.tag in _SCRIPTS:
         scripts = "".join(map(scripted, parts[1:], _SCRIPTS[node.tag]))
         is_compound = node[0].tag == "mrow" and len(node[0]) > 1
-        return (f"({parts[0]})" if is_compound else parts[0]) + scripts + " " * (not set(scripts).isdisjoint("^_"))
+        base = f"({parts[0]})" if is_compound else parts[0]
+        return base + scripts if set(scripts).isdisjoint("^_") else f"{base}{scripts} "  # x_i y, not x_iy
     if node.tag == "mfrac" and not node.attrib:
         return f"({_grouped(parts[0])}/{_grouped(parts[1])})"
     if node.tag == "msqrt":
