@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, Self
 
 import jinja2
 from markupsafe import Markup, escape
@@ -20,6 +20,7 @@ from quizgen.presenting import notation
 from quizgen.presenting.environment import environment, explained
 from quizgen.solver.problem import AnyProblem
 from quizgen.solver.solution import Solution, Task
+from quizgen.solver.work import Run
 
 DEFAULT_ROOM = 4
 
@@ -34,15 +35,42 @@ class Steps(SimpleNamespace):
         return name in self.__dict__
 
     @classmethod
-    def nested(cls, steps: Mapping[str, Any]) -> "Steps":
+    def nested(cls, steps: Mapping[str, Any]) -> Self:
         root = cls()
         for path, value in steps.items():
             *scopes, name = path.split(".")
             here = root.__dict__
             for scope in scopes:
-                here = (here.get(scope) or here.setdefault(scope, cls())).__dict__
+                here = (here.get(scope) or here.setdefault(scope, Steps())).__dict__
             here[name] = value
         return root
+
+
+class SolutionSteps(Steps):
+    """Also knows which parts were asked, so that a solution explains those and what they need, and no others."""
+
+    __slots__ = ("_asked", "_reached")
+    _asked: list[str]
+    _reached: list[str]
+
+    @classmethod
+    def of(cls, run: Run) -> Self:
+        steps = cls.nested(run.steps)
+        steps._asked = list(run.parts)
+        steps._reached = run.part_names[: 1 + max(map(run.part_names.index, run.parts), default=-1)]
+        return steps
+
+    def asks(self, *names: str) -> bool:
+        """Whether any of these parts is asked. "split1" stands for "split1.gain" too."""
+        return any(part in names or part.partition(".")[0] in names for part in self._asked)
+
+    def reaches(self, name: str) -> bool:
+        """Whether this part, or a later one, is asked."""
+        return name in self._reached
+
+    def count_reached(self, prefix: str) -> int:
+        """How many of the parts "step1", "step2"… lead up to the last part that is asked."""
+        return sum(part.startswith(prefix) for part in self._reached)
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +112,7 @@ def word(task: Task, solved: Solution, decimal: DecimalMark = "point", overrides
         room = getattr(template, "room", DEFAULT_ROOM)
         return Wording(
             prompt=optional("prompt", g, o, Steps.nested(solved.run.told)),
-            solution=optional("solution", g, o, Steps.nested(solved.run.steps)),
+            solution=optional("solution", g, o, SolutionSteps.of(solved.run)),
             hint=optional("hint", g, o),
             formula=optional("formula", g, o),
             fields=fields,
