@@ -10,9 +10,11 @@ from quizgen.files.tables import Cells
 Words = tuple[str, ...]
 
 _EMAIL = re.compile(r"(?<![\w.%+'-])[\w.%+'-]+@[\w-]+(?:\.[\w-]+)*")
+_ASCII_WORD = re.compile("[a-z0-9]+")
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "'": None, "’": None})
 _ASKING = r"(?:please )?(?:what is |whats |enter |type |write |select |choose )?(?:your |the )?"
 _WHOSE = r"(?:(?:student|pupil|learner|child|participant)s? ?)?"
+# A stored response's ID depends on which columns are read, so titles that only rosters have go in students/roster.py.
 _TITLES = {
     "first name": r"(?:first|given|fore) ?(?:names?)?|prenom|vorname|voornaam|primeiro nome|nombres|имя",
     "last name": r"(?:last|family|sur) ?(?:names?)?|nom de famille|nachname|familienname|achternaam|apellidos?(?: s)?"
@@ -37,9 +39,10 @@ _NOT_THE_FAMILY = re.compile(r"\b(?:teacher|tutor|instructor|advis[eo]r|mentor|c
 def folded(text: str) -> str:
     """Words without case, accents or punctuation, for comparing."""
     text = text.casefold()
-    if not text.isascii():
-        # Only the accents of European alphabets go: in other scripts, marks are vowels.
-        text = re.sub("[\u0300-\u036f\u200b-\u200f\u2060\ufeff\xad]", "", unicodedata.normalize("NFKD", text))
+    if text.isascii():  # the same, several times as fast
+        return " ".join(_ASCII_WORD.findall(text.replace("'", "")))
+    # Only the accents of European alphabets go: in other scripts, marks are vowels.
+    text = re.sub("[\u0300-\u036f\u200b-\u200f\u2060\ufeff\xad]", "", unicodedata.normalize("NFKD", text))
     kept = (c if c.isalnum() or unicodedata.category(c)[0] == "M" else " " for c in text.translate(_UNACCENTED))
     return " ".join("".join(kept).split())
 

@@ -3,7 +3,7 @@
 import heapq
 import secrets
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -16,7 +16,7 @@ from quizgen.issuing.edits import carried_over, questions_to_reword
 from quizgen.issuing.items import Order, refusal
 from quizgen.record import Record, Student
 from quizgen.registry import Registry
-from quizgen.students.enrolment import enrol
+from quizgen.students import enrol
 
 MAX_VERSIONS = 10_000
 MAX_ITEMS = 200_000  # versions times questions
@@ -30,6 +30,9 @@ class Request:
     versions: int | None = None
     seed: str | None = None
     reissue: bool = False
+    same: Sequence[tuple[str, str]] = ()  # someone who left the roster, and who they are on it now
+    encoding: str = ""
+    with_work: Collection[str] = ()  # the keys of the students who have been graded or ruled on
 
 
 @dataclass(frozen=True)
@@ -47,42 +50,63 @@ def new_seed() -> str:
 def plan(quiz: Record, issued: Record | None, request: Request, registry: Registry) -> Plan:
     if request.versions is not None and not 1 <= request.versions <= MAX_VERSIONS:
         raise QuizgenError(f"--versions is {request.versions}. Ask for 1 to {MAX_VERSIONS:,}.")
-    unnamed = max(request.versions or 0, sum(v.stream.startswith("#") for v in issued.versions) if issued else 0)
-    reword: frozenset[int] = frozenset()
-    if issued is None:
-        record = replace(quiz, seed=request.seed or new_seed())
-    elif request.reissue:
-        record = _reissued(quiz, issued, request.seed)
-        unnamed = request.versions or unnamed
-    else:
-        if request.seed not in (None, issued.seed):
-            raise refusal("--seed is not the one that this folder was issued with")
-        reword = questions_to_reword(issued, quiz, registry)
-        quiz = carried_over(issued, quiz, registry)
-        kept = ("seed", "first_title", "versions", "students", "dealt", "encoding", "earlier")
-        record = replace(quiz, assets=issued.assets | quiz.assets, **{name: getattr(issued, name) for name in kept})
-
-    students, notices = enrol(record.students, request.roster) if request.roster else (list(record.students), [])
+    record, reword = _edited(quiz, issued, request, registry)
+    students, notices = list(record.students), list[str]()
+    if request.roster or request.same:
+        encodings = (record.encoding, request.encoding)
+        students, notices = enrol(students, request.roster, request.same, request.with_work, encodings)
     _require_on_roster(record.settings.large_print, students)
-    # A class that joins unnamed versions, which may be printed already, is dealt those.
-    dealt = bool(students) and (record.dealt or bool(request.versions) or (bool(unnamed) and not record.students))
-    if request.reissue and request.roster and not request.versions and not record.dealt:
-        dealt, unnamed = False, 0
-    streams = [f"#{number}" for number in range(1, (unnamed or not students) + 1)]
-    if not dealt:
-        streams += [student.key for student in students if not student.code]
-    drawn = {version.stream for version in record.versions}
-    orders = order_versions(record, [stream for stream in streams if stream not in drawn])
-    codes = {v.stream: v.code for v in record.versions} | {order.stream: order.code for order in orders}
-    if len(codes) > MAX_VERSIONS or len(codes) * len(record.questions) > MAX_ITEMS:
+
+    unnamed, dealt = _sharing(record, issued, request, has_class=bool(students))
+    shared = [f"#{number}" for number in range(1, unnamed + 1)]
+    personal = [] if dealt else [student.key for student in students if not student.code]
+    codes = {version.stream: version.code for version in record.versions}
+    orders = order_versions(record, [stream for stream in (*shared, *personal) if stream not in codes])
+    codes |= {order.stream: order.code for order in orders}
+    _require_within_limits(len(codes), len(record.questions))
+
+    if dealt:
+        codes = _deal(record, students, [codes[stream] for stream in shared])
+    issued_to = tuple(student if student.code else replace(student, code=codes[student.key]) for student in students)
+    record = replace(record, students=issued_to, dealt=dealt, encoding=request.encoding or record.encoding)
+    return Plan(record, orders, reword, notices)
+
+
+def _edited(quiz: Record, issued: Record | None, request: Request, registry: Registry) -> tuple[Record, frozenset[int]]:
+    """The quiz as it now reads, with all that the folder keeps; and the questions whose wording changed."""
+    if issued is None:
+        return replace(quiz, seed=request.seed or new_seed()), frozenset()
+    if request.reissue:
+        return _reissued(quiz, issued, request.seed), frozenset()
+    if request.seed not in (None, issued.seed):
+        raise refusal("--seed is not the one that this folder was issued with")
+    reword = questions_to_reword(issued, quiz, registry)
+    quiz = carried_over(issued, quiz, registry)
+    kept = ("seed", "first_title", "versions", "students", "dealt", "encoding", "earlier")
+    return replace(quiz, assets=issued.assets | quiz.assets, **{name: getattr(issued, name) for name in kept}), reword
+
+
+def _sharing(record: Record, issued: Record | None, request: Request, *, has_class: bool) -> tuple[int, bool]:
+    """How many unnamed versions there are to be, and whether they are dealt round the class."""
+    before = sum(version.stream.startswith("#") for version in issued.versions) if issued else 0
+    asked = request.versions or 0
+    # Versions that may be printed already are never taken away, except by a reissue.
+    unnamed = (asked or before) if request.reissue else max(asked, before)
+    if not has_class:
+        return unnamed or 1, False
+    if record.dealt or asked:
+        return unnamed, True
+    if request.reissue and request.roster:  # starting again with a roster alone gives everyone their own
+        return 0, False
+    return unnamed, unnamed > 0 and not record.students  # a class that joins unnamed versions is dealt those
+
+
+def _require_within_limits(versions: int, questions: int) -> None:
+    if versions > MAX_VERSIONS or versions * questions > MAX_ITEMS:
         raise QuizgenError(
-            f"that is {len(codes):,} versions of {len(record.questions)} questions, and the limits are "
+            f"that is {versions:,} versions of {questions} questions, and the limits are "
             f"{MAX_VERSIONS:,} versions and {MAX_ITEMS:,} questions in all. Ask for fewer with --versions."
         )
-    if dealt:
-        codes = _deal(record, students, [codes[stream] for stream in streams])
-    students = [student if student.code else replace(student, code=codes[student.key]) for student in students]
-    return Plan(replace(record, students=tuple(students), dealt=dealt), orders, reword, notices)
 
 
 def order_versions(record: Record, streams: Iterable[str]) -> list[Order]:
@@ -109,7 +133,7 @@ def _reissued(quiz: Record, issued: Record, seed: str | None) -> Record:
         quiz,
         seed=seed or issued.seed,
         first_title=issued.first_title,
-        students=tuple(replace(student, code="") for student in issued.students),
+        students=tuple(replace(s, code="", merged=dict.fromkeys(s.merged, "")) for s in issued.students),
         dealt=issued.dealt,
         encoding=issued.encoding,
         earlier=(*issued.earlier, replace(issued, earlier=())),

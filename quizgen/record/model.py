@@ -1,6 +1,5 @@
 """The parts of a record. Their stored form is a format that users keep: see `store`."""
 
-import re
 from collections.abc import Iterable
 from typing import Any, Literal, Self
 
@@ -111,6 +110,8 @@ class Student(Struct, frozen=True, omit_defaults=True):
     code: str = ""
     former: tuple[str, ...] = ()  # names, emails and IDs that were corrected
     withdrawn: bool = False
+    unconfirmed: tuple["Student", ...] = ()  # earlier rows of the roster that were likely, but not certainly, this one
+    merged: dict[str, str] = field(default_factory=dict)  # the key and code of each student confirmed to be this one
 
     @property
     def email(self) -> str:
@@ -119,6 +120,12 @@ class Student(Struct, frozen=True, omit_defaults=True):
     @property
     def known_as(self) -> list[str]:
         return [text for text in (self.name, *self.emails, self.id) if text]
+
+    @property
+    def description(self) -> str:
+        """Ada Abara (ada@example.edu, 0012)"""
+        first, *rest = self.known_as
+        return f"{first} ({', '.join(rest)})" if rest else first
 
     @property
     def label(self) -> str:
@@ -173,11 +180,14 @@ class Record(Struct, frozen=True, kw_only=True):
         """The students who have each code, withdrawn ones included."""
         holders: dict[str, list[Student]] = {version.code: [] for version in self.versions}
         for student in self.students:
-            holders[student.code].append(student)
+            # A practice record has the quiz's students, but not the quiz's codes.
+            for code in holders.keys() & {student.code, *student.merged.values()}:
+                holders[code].append(student)
         return holders
 
     def embed(self, html: str) -> str:
         """Put the images into the HTML. They are stored once, not once a version."""
-        if not self.assets:
-            return html
-        return re.sub(r'src="asset:(\w+)"', lambda match: f'src="{self.assets.get(match[1], "")}"', html)
+        if 'src="asset:' in html:
+            for name, image in self.assets.items():
+                html = html.replace(f'src="asset:{name}"', f'src="{image}"')
+        return html

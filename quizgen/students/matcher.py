@@ -1,17 +1,19 @@
 """Finds the student whom a name, an address, an ID or a code means, or says what is in doubt."""
 
 import re
+from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
 from quizgen.core.codes import ALPHABET, tidy_code
 from quizgen.core.errors import QuizgenError
-from quizgen.files.people import emails_in, name_words, tidy
+from quizgen.files.people import Words, emails_in, name_key, name_words, tidy
 from quizgen.record import Record, Student
 from quizgen.students.claim import Claim
-from quizgen.students.directory import GUEST, Directory, Guests
-from quizgen.students.spelling import is_same_name, nearness
+from quizgen.students.directory import MOST_COMPARED, Directory
+from quizgen.students.likeness import Agreement, Signs, compare, compare_emails, distance, id_key, is_same_name
 
+GUEST = "guest:"
 CODE_SHAPE = re.compile(r"[A-Z]\d[A-Z]\w{3}")
 
 
@@ -31,18 +33,25 @@ class Matcher:
         self.guests = Guests()
         self.issue_of = {version.code: number for number, issue in enumerate(issues) for version in issue.versions}
         self.sole = [issue.versions[0].code if len(issue.versions) == 1 else "" for issue in issues]
-        self._own = [{student.key: student.code for student in issue.students} for issue in issues]
+        # Two students who were confirmed to be one have one key, also in the issues from before that.
+        self._merged = {
+            key: student.key for student in record.students for key in student.merged if key not in self.directory.signs
+        }
+        self._own: list[dict[str, str]] = []
         self.holders: dict[str, set[str]] = {}
         self._personal: dict[str, set[str]] = {}  # codes that were made for one student
         for issue in issues:
-            for student in issue.students:
-                self.holders.setdefault(student.code, set()).add(student.key)
-                if not issue.dealt:
-                    self._personal[student.code] = {student.key}
+            own = {student.key: student.code for student in issue.students}
+            self._own.append({self._merged[key]: own[key] for key in self._merged if key in own} | own)
+            for code, students in issue.holders().items():
+                if students:
+                    self.holders[code] = {self._merged.get(student.key, student.key) for student in students}
+                    if not issue.dealt:
+                        self._personal[code] = self.holders[code]
 
     def student(self, key: str) -> Student | None:
-        """A ruling about a guest follows that person onto a roster that came later."""
-        found = self.directory.students.get(key) or self.guests.students.get(key)
+        """Whom a stored key means now: it follows a merged student, and a guest onto a roster that came later."""
+        found = self.directory.students.get(self._merged.get(key, key)) or self.guests.students.get(key)
         if found or not key.startswith(GUEST) or not self.directory.students:
             return found
         anchor, _, name = key.removeprefix(GUEST).partition("|")
@@ -54,7 +63,7 @@ class Matcher:
         """The one student whom the instructor means by an email, an ID, a name or a code."""
         text, code = tidy(text), tidy_code(text)
         everyone = self._everyone
-        keys = everyone.by_email(text.lower()) or everyone.by_name(text) or everyone.by_id(text)
+        keys = everyone.by_any(text)
         keys = keys or self.holders.get(code) or {s.key for s in self.guests.students.values() if s.code == code}
         near = keys or (everyone.near_email(text.lower()) if "@" in text else everyone.near_name(text))
         keys = keys or {key for key in near if set(name_words(text)) <= set(everyone.words(key))}  # part of a name
@@ -85,6 +94,7 @@ class Matcher:
         return self._own[issue].get(student.key, "") or self.sole[issue]
 
     def person(self, claim: Claim, code: str) -> Match:
+        """Whose a row is. Every exact sign must point to the same student; slips count only where none is exact."""
         book = self.directory
         said = [(email, book.by_email(email)) for email in claim.emails] + [(i, book.by_id(i)) for i in claim.ids]
         said += [(claim.name, book.by_name(claim.name))] if claim.name else []
@@ -101,34 +111,26 @@ class Matcher:
         else:
             keys = self._nearly(claim, holder, code)
         if len(keys) != 1:
-            return self._doubt(
-                "It could be from several students" if keys else "No such student is on the roster", keys
-            )
+            cause = "It could be from several students" if keys else "No such student is on the roster"
+            return self._doubt(cause, keys)
         student = book.students[min(keys)]
-        # What the roster does not list for this student cannot disagree with it.
-        listed = (
-            *(claim.emails if student.emails else ()),
-            *(claim.ids if student.id else ()),
-            student.name and claim.name,
-        )
-        unknown = [text for text in unknown if text in listed]
-        is_named = claim.name in unknown and is_same_name(name_words(claim.name), book.words(student.key))
-        agreeing = len(exact) + (holder == keys) + is_named
-        guess = f"{', '.join(unknown)} taken as {student.name or student.label}" if unknown else ""
-        return Match(student, guess=guess, is_weak=bool(unknown) and agreeing < 2)
+        if before := _predecessor(claim, student):
+            cause = f"It may be from {before.description}, whom the roster had in the place of this student"
+            return self._doubt(cause, keys, keys)
+        return _matched(student, claim, unknown, len(exact) + 1 if holder == keys else len(exact))
 
     def _narrowed(self, keys: set[str], claim: Claim, code: str) -> set[str]:
         """Among siblings or namesakes, those whom the name and the code fit best."""
-        if len(keys) > 1 and claim.name and len(keys) <= 50:
-            words = name_words(claim.name)
-            fits = {
-                k: (is_same_name(words, real), nearness(words, real))
-                for k in keys
-                for real in [self.directory.words(k)]
-            }
-            keys = {key for key, fit in fits.items() if fit == max(fits.values())}
+        if 1 < len(keys) <= MOST_COMPARED and claim.name:
+            fits = {key: compare(Signs.of(self.directory.students[key].name), Signs.of(claim.name)) for key in keys}
+            # In steps, since fitting a little better settles nothing.
+            for least in (Agreement.SAME, Agreement.VARIANT, Agreement.RENAMED):
+                if fitting := {key for key, fit in fits.items() if fit.name >= least}:
+                    keys = fitting
+                    break
         if len(keys) > 1 and claim.code:
-            holders = [self.holders.get(near, set()) for near in ([code] if code else self.near_codes(claim.code))]
+            # A shared version may have been handed to anyone, so only a personal code tells them apart.
+            holders = [self._personal.get(near, set()) for near in ([code] if code else self.near_codes(claim.code))]
             keys = set().union(*(keys & held for held in holders)) or keys
         return keys
 
@@ -149,11 +151,11 @@ class Matcher:
             return self._narrowed(agreed, claim, code) if agreed else set().union(*near)
         if not holder and (words or claim.emails):  # a mistyped code counts only with a name that is close too
             holder = set().union(*(self._personal.get(other, ()) for other in self.near_codes(claim.code)))
-            return {key for key in holder if nearness(words, book.words(key)) > 1}
+            return {key for key in holder if _rough_words(words, book.words(key)) > 1}
         if holder and words and (real := book.words(min(holder))):
             # A shared family name is not enough: it may be a sibling with a borrowed worksheet.
             is_nickname = words[0][0] == real[0][0] and real[-1] in words[1:]
-            return holder if is_nickname or nearness(words, real[:1]) else set()
+            return holder if is_nickname or _rough_words(words, real[:1]) else set()
         return holder
 
     def _doubt(self, cause: str, keys: set[str], holder: set[str] | None = None) -> Match:
@@ -169,3 +171,79 @@ class Matcher:
         tried = {head + c + tail[skip:] for head, tail in cuts for c in ("", *ALPHABET) for skip in (0, 1)}
         tried.update(head + tail[1:2] + tail[:1] + tail[2:] for head, tail in cuts)
         return sorted(self.issue_of.keys() & tried)
+
+
+def _predecessor(claim: Claim, student: Student) -> Student | None:
+    """Someone whose place the student took on a likely match, unless the row has a sign that is the student's alone."""
+    for before in student.unconfirmed:
+        said = Signs.of(claim.name, claim.emails, (*claim.ids, claim.name)).all
+        was, now = Signs.of_student(before).all, Signs.of_student(student).all
+        if said & (was - now) or not said & (now - was):
+            return before
+    return None
+
+
+def _matched(student: Student, claim: Claim, unknown: list[str], agreeing: int) -> Match:
+    """`unknown` is what the row says that is on no roster, and `agreeing` counts what it says that is the student's."""
+    # What the roster does not list for this student cannot disagree with it.
+    listed = (
+        *(claim.emails if student.emails else ()),
+        *(claim.ids if student.id else ()),
+        student.name and claim.name,
+    )
+    unknown = [text for text in unknown if text in listed]
+    if not unknown:
+        return Match(student)
+    if claim.name in unknown and is_same_name(name_words(claim.name), name_words(student.name)):
+        agreeing += 1
+    return Match(student, guess=f"{', '.join(unknown)} taken as {student.name or student.label}", is_weak=agreeing < 2)
+
+
+def _rough_words(typed: Words, real: Words) -> int:
+    """How many words are roughly shared. That is little evidence, so it is asked only of the holder of a row's code."""
+
+    def is_rough(one: str, other: str) -> bool:
+        short, long = sorted((one, other), key=len)
+        is_near = long.startswith(short) or distance(short, long) <= (2 if len(long) > 6 else 1)
+        return one == other or (len(short) > 2 and long.isalpha() and is_near)
+
+    return sum(any(is_rough(word, other) for other in real) for word in typed)
+
+
+class Guests:
+    """People known only by what they typed. Siblings may share an address, and namesakes a name."""
+
+    def __init__(self) -> None:
+        self.students: dict[str, Student] = {}
+        self._by_anchor: dict[str, list[Student]] = defaultdict(list)
+        self._by_name: dict[tuple[str, str], list[Student]] = defaultdict(list)
+
+    def admit(self, claim: Claim, code: str) -> Student:
+        anchor = next(iter((*claim.emails, *map(id_key, claim.ids))), "")
+        name = name_key(claim.name)
+        key = f"{GUEST}{anchor or '#' + code}|{name}"  # stored in rulings
+        if known := self.students.get(key) or self._recognize(claim, anchor, (name, code)):
+            return known
+        student = self.students[key] = Student(claim.name, claim.emails, "".join(claim.ids[:1]), key=key, code=code)
+        self._by_anchor[anchor].append(student)
+        self._by_name[name, code].append(student)
+        return student
+
+    def _recognize(self, claim: Claim, anchor: str, name_and_code: tuple[str, str]) -> Student | None:
+        """By the same address or ID and no other name, or else by the same name and code and no other address."""
+        words = name_words(claim.name)
+        alike = [
+            other
+            for other in (self._by_anchor[anchor][:MOST_COMPARED] if anchor else ())
+            for known in [name_words(other.name)]
+            if not (words and other.name) or is_same_name(words, known) or is_same_name(known, words)
+        ]
+        if not alike and words:
+            alike = [
+                other
+                for other in self._by_name[name_and_code][:MOST_COMPARED]
+                if not anchor
+                or not (other.email or other.id)
+                or compare_emails(anchor, other.email) >= Agreement.VARIANT
+            ]
+        return alike[0] if len(alike) == 1 else None

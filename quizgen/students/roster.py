@@ -3,37 +3,86 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from quizgen.core.errors import QuizgenError
 from quizgen.files.people import emails_in, folded, full_name, person_columns, role_of, tidy
 from quizgen.files.tables import Cells, Table, is_cut, read_bytes, tables_in
 from quizgen.record import Student
 
+Columns = dict[str, list[int]]  # by role
+
 _HEADER_ROWS = 30
 _MAX_NAME = 200
+_MOST_NAMED = 20  # of the rows left out; the others are given by number
+# What LMSs and registrars call their columns, besides the titles that responses have too.
+_TITLES = {
+    "id": r"org ?defined ?id|sid|uid|uin|pid|perm|(?:empl|campus|banner|university|external|candidate) ?id"
+    r"|(?:candidate|enroll?ment|index|reg) (?:number|no)",
+    "username": r"net(?:work)? ?id|eid|github username",
+    "first name": r"(?:student |legal )?first (?:and )?middle(?: names?)?|legal first name",
+    "last name": r"legal last name",
+    "name": r"sortable name|legal name",
+    "identifier": r"(?:roster )?identifier",
+    "role": r"(?:course |user )?roles?",
+}
 _DETAILS = ("section", "sis user id", "sis login id", "integration id", "root account", "id number", "username")
 _CANVAS = {"canvas id": "id", "canvas name": "student"}
-_NOT_STUDENTS = {"points possible", "manual posting", "muted", "class average", "date", "points", "total", "totals"}
+_MOODLE_PARTICIPANTS = ["first name", "last name", "email address", "groups"]
+_FURNITURE = re.compile("points possible|manual posting|muted|(?:class |overall )?average|date|points|totals?")
+_STAFF = re.compile(r"\b(?:teacher|instructor|professor|lecturer|tutor|ta|assistant|grader|observer|designer)\b")
 _SUFFIX = re.compile(r"(?i)(jr|sr|ii|iii|iv)\.?")
 
 
+class Roster(NamedTuple):
+    students: list[Student]  # in the file's order, without keys or codes
+    notices: list[str]  # how the file was read, and what was left out
+
+
 def read_roster(path: Path) -> list[Student]:
-    """The students in the file's order, without keys or codes."""
-    tables = [table for table in tables_in(str(path), read_bytes(path)) if any(map(any, table.rows))]
+    return load_roster(path).students
+
+
+def load_roster(path: Path, encoding: str = "") -> Roster:
+    """`encoding` is for a file that is not Unicode."""
+    tables = [table for table in tables_in(str(path), read_bytes(path), encoding=encoding) if any(map(any, table.rows))]
     headed = [(table, start) for table in tables if (start := _header_row(table.rows)) is not None]
     if len(headed) > 1:
         raise QuizgenError(f"{headed[1][0].name}: a second list of students. Put the whole class on one sheet.")
-    students = dict(_under_header(*headed[0]) if headed else _bare_list(tables[0]) if tables else ())
+    if headed:
+        table = headed[0][0]
+        students, notices = _under_header(*headed[0])
+    else:
+        table = tables[0] if tables else Table(str(path), [])
+        students = dict(_bare_list(table))
+        notices = [f"{table.name} has no headings, so each row is taken for a student."]
     if not students:
         raise QuizgenError(f"{path}: no students found. Give a table with a Name, Email or ID column, and a row each.")
     _require_distinct(path, students)
-    return list(students.values())
+    notices += [f"  {other.name} is left out: it has no Name, Email or ID." for other in tables if other is not table]
+    if table.encoding:
+        example = next((s.description for s in students.values() if not s.description.isascii()), "")
+        notices.append(f"  It is not Unicode, and was read as {table.encoding}" + (f": {example}" if example else "."))
+        if example:
+            notices.append("  If that is garbled, build again with --encoding, such as --encoding windows-1251")
+    return Roster(list(students.values()), notices)
+
+
+def _roster_role(title: str) -> str:
+    if title.strip() == "Sid":  # a pupil, unlike SID
+        return ""
+    words = folded(title[:200])
+    return next((role for role, titles in _TITLES.items() if re.fullmatch(titles, words)), "")
 
 
 def _header_row(rows: list[Cells]) -> int | None:
     """The row that names most columns. A note above it, such as 'Name: Ms Lee', names fewer."""
     named = [
-        (len({role_of(cell) for cell in row} - {"", "code"}), sum(map(bool, row)), -number)
+        (
+            len({role_of(cell) or _roster_role(cell) for cell in row} - {"", "code", "role"}),
+            sum(map(bool, row)),
+            -number,
+        )
         for number, row in enumerate(rows[:_HEADER_ROWS])
         if not any(map(emails_in, row))
     ]
@@ -41,14 +90,15 @@ def _header_row(rows: list[Cells]) -> int | None:
     return -start if roles else None
 
 
-def _under_header(table: Table, start: int) -> Iterator[tuple[int, Student]]:
+def _under_header(table: Table, start: int) -> tuple[dict[int, Student], list[str]]:
+    """The students by row number, and notices."""
     header, body = table.rows[start], table.rows[start + 1 :]
     titles = [folded(title) for title in header]
-    columns = person_columns(header, body, range(len(header)))
-    details = {title: titles.index(title) for title in _DETAILS if title in titles}
-    if {"id", "section"} <= set(titles) and {"student", "lastname"} & set(titles):
-        details |= {key: titles.index(title) for key, title in _CANVAS.items() if title in titles}
-        columns["id"] = [details[key] for key in ("sis user id", "canvas id") if key in details]
+    columns, details = _columns(header, body)
+    # Brightspace puts a # before these, so that a spreadsheet keeps their zeros.
+    is_brightspace = not {"orgdefinedid", "end of line indicator"}.isdisjoint(titles)
+    marked = [*columns.get("id", ()), *columns.get("username", ())] if is_brightspace else []
+    students, left_out = {}, {}
     for number, row in enumerate(body, start + 2):
         if len(header) == 1:
             row = [", ".join(filter(str.strip, row))]  # "Lovelace, Ada" without quotes
@@ -57,28 +107,98 @@ def _under_header(table: Table, start: int) -> Iterator[tuple[int, Student]]:
                 f"{table.name}, row {number}: more cells than the header has. Put quotes round a name with a comma."
             )
         cells = [tidy(cell) for cell in row] + [""] * (len(header) - len(row))
+        for index in marked:
+            cells[index] = cells[index].removeprefix("#")
         student = _student(cells, columns, {key: cells[index] for key, index in details.items()})
-        if student.label and list(map(folded, row)) != titles and not _is_furniture(student):
-            yield number, student
+        if list(map(folded, row)) == titles or _is_furniture(student, cells):
+            continue
+        if why := _why_no_student(student, cells, columns):
+            left_out[number] = f"{student.name or student.label or ', '.join(filter(None, cells))[:60]} ({why})"
+        else:
+            students[number] = student
+    notices = [_columns_taken(table.name, header, start, columns, len(students))]
+    notices += [f"  Row {number} is left out: {what}." for number, what in list(left_out.items())[:_MOST_NAMED]]
+    if others := list(left_out)[_MOST_NAMED:]:
+        notices.append(f"  So are rows {', '.join(map(str, others))}.")
+    if titles == _MOODLE_PARTICIPANTS:
+        notices.append("  Moodle's list of participants has the teachers too. Its gradebook export has only students.")
+    return students, notices
 
 
-def _is_furniture(student: Student) -> bool:
-    """The rows in a gradebook that are not people, and Canvas's own test student."""
-    if "canvas id" in student.details:
-        return folded(student.name) == "test student"
-    is_heading = not _NOT_STUDENTS.isdisjoint(map(folded, (student.name, student.id)))
-    return not student.emails and (is_heading or not student.label.strip("-=_`"))
+def _columns(header: Cells, body: list[Cells]) -> tuple[Columns, dict[str, int]]:
+    """The columns that say who a row is, and those that a gradebook will need again."""
+    titles = [folded(title) for title in header]
+    columns = person_columns(header, body, range(len(header)))
+    taken = {index for indexes in columns.values() for index in indexes}
+    for index, title in enumerate(header):
+        if index not in taken and (role := _roster_role(title)):
+            columns.setdefault(role, []).append(index)
+    if "identifier" in columns and "email" in columns and "github username" not in titles:
+        del columns["identifier"]  # Moodle's "Participant 412" is another number in each assignment
+    details = {title: titles.index(title) for title in _DETAILS if title in titles}
+    if {"id", "section"} <= set(titles) and {"student", "lastname"} & set(titles):
+        details |= {key: titles.index(title) for key, title in _CANVAS.items() if title in titles}
+        columns["id"] = [details[key] for key in ("sis user id", "canvas id") if key in details]
+    return columns, details
 
 
-def _student(cells: Cells, columns: dict[str, list[int]], details: dict[str, str]) -> Student:
+def _columns_taken(file: str, header: Cells, start: int, columns: Columns, count: int) -> str:
+    kinds = {
+        "name": ("first name", "last name", "name", "student"),
+        "email": ("email",),
+        "ID": ("identifier", "id"),
+        "login": ("username",),
+    }
+    taken = [
+        f"{kind} from {' and '.join(titles)}"
+        for kind, roles in kinds.items()
+        if (titles := [repr(tidy(header[index])[:40]) for role in roles for index in columns.get(role, ())])
+    ]
+    below = f" below the headings in row {start + 1}" if start else ""
+    return f"{file}: {count:,} {'student' if count == 1 else 'students'}{below}, with {', '.join(taken)}."
+
+
+def _is_furniture(student: Student, cells: Cells) -> bool:
+    """The rows in a gradebook that are not people: blank ones, rules, points possible."""
+    if student.emails or "canvas id" in student.details:
+        return False
+    texts = (student.name, student.id) if student.label else cells
+    return not "".join(cells).strip("-=_`#") or any(_FURNITURE.fullmatch(folded(text)) for text in texts)
+
+
+def _why_no_student(student: Student, cells: Cells, columns: Columns) -> str:
+    if not student.label.strip("-=_`"):
+        return "no name, email or ID"
+    role = " ".join(cells[index] for index in columns.get("role", ()))
+    if _STAFF.search(folded(role)) and not re.search("student|learner", folded(role)):
+        return role
+    is_canvas_test = "canvas id" in student.details and folded(student.name) == "test student"
+    if is_canvas_test or student.details.get("username", "").endswith("_previewuser"):
+        return "the LMS's own test student"
+    return ""
+
+
+def _student(cells: Cells, columns: Columns, details: dict[str, str]) -> Student:
     def cell(role: str) -> str:
         return next((cells[index] for index in columns.get(role, ()) if cells[index]), "")
 
-    first, last, name, id_ = cell("first name"), cell("last name"), cell("name"), cell("id") or cell("username")
+    # An LMS that demands both halves of a name is given a placeholder for one.
+    first, last = (half if half.strip("_.-") else "" for half in (cell("first name"), cell("last name")))
+    name, id_, login = cell("name"), cell("id"), cell("username")
     emails = [email for index in columns.get("email", ()) for email in emails_in(cells[index])]
     emails += emails_in(cell("student")) + emails_in(name)
     if not name and not emails_in(cell("student")):
         name = cell("student")
+    # GitHub Classroom's identifier is whatever the teacher listed, and its name whatever the student calls themself.
+    identifier = cell("identifier")
+    if emails_in(identifier):
+        emails += emails_in(identifier)
+    elif re.fullmatch(r"\D+[ ,]\D+", identifier):
+        name = identifier
+    else:
+        id_ = id_ or identifier
+    if not id_ and not identifier:
+        id_ = login
     if name.isdecimal() and not id_:
         name, id_ = "", name
     name = _without_emails(name, emails)
@@ -89,6 +209,8 @@ def _student(cells: Cells, columns: dict[str, list[int]], details: dict[str, str
     name = name if name and not _halves(name) else full_name(first, last)
     if not (emails or name or id_):
         id_ = cell("email")  # a login, where an address was expected
+    if login not in (id_, *details.values()):
+        details["login"] = login
     return Student(name, tuple(dict.fromkeys(emails)), id_, {key: value for key, value in details.items() if value})
 
 

@@ -2,7 +2,7 @@ import pytest
 
 import quizgen
 from quizgen.record import Student
-from quizgen.students.term import people_in
+from quizgen.students import people_in
 from tests.support.classroom import ROSTER, Classroom, read_csv
 from tests.support.commands import refused, run
 from tests.support.reports import WITH_MISTAKES, handed_in, page, text_of
@@ -64,7 +64,16 @@ def student(text):
         ("Sam Lee|s@x.org", "Samuel Lee|s@x.org", 1),
         ("Ana Ruiz|a@x.org", "Ana Costa|a@x.org", 1),
         ("Ana Ruiz|ana@gmial.com", "Ana Ruiz|ana@gmail.com", 1),
-        ("Ana Ruiz|a@x.org; Bo Li|b@x.org", "Ana Ruiz|new@y.org; Bo Li|b@x.org", 2),
+        ("Ana Ruiz|a@x.org; Bo Li|b@x.org", "Ana Ruiz|new@y.org; Bo Li|b@x.org", 3),
+        ("Ana Ruiz|a@x.org|7", "Ana Ruiz|new@y.org|7", 1),
+        ("Ana Ruiz|a@x.org", "Ana Ruiz|new@y.org||a@x.org", 1),
+        ("Ana Ruiz|a@x.org; Bo Li|b@x.org", "Ana Ruiz|b@x.org; Bo Li|a@x.org", 2),
+        ("Àííà Èâàíîâà", "Анна Иванова", 1),
+        ("Maria Lopez|maria@x.org", "Mario Lopez|mario@x.org", 2),
+        ("Maria Lopez||2", "Mario Lopez||2", 2),
+        ("Maria Lopez||2", "Maria Garcia||2", 2),
+        ("Maria Lopez|maria@x.org|20270002", "Tom Baker|tom@x.org|20270002", 2),
+        ("Ana Ruiz|ruiz@x.org", "Ava Ruiz|ruiz@x.org", 2),
         ("Ana Ruiz|a@x.org", "Bo Ruiz|a@x.org||Ana Ruiz", 1),
         ("?ruiz ana", "Ana Ruíz|a@x.org|7", 1),
         ("?|a@x.org", "Ana Ruiz|a@x.org", 1),
@@ -83,3 +92,15 @@ def test_students_are_followed_through_corrections_and_others_kept_apart(first, 
     found = people_in(classes)
     assert len(found) == people
     assert sum(len(person.seats) for person in found) == sum(map(len, classes))
+
+
+def test_one_who_was_away_for_a_week_is_followed_and_her_stand_in_is_only_suspected():
+    weeks = ["Maria Lopez|maria@x.org|2", "Mario Lopez|mario@x.org|2", "?Maria Lopez", "Maria Lopez|maria@x.org|9"]
+    maria, mario = people_in([[student(text)] for text in weeks])
+    assert (list(maria.seats), list(mario.seats)) == ([0, 2, 3], [1])
+    assert (maria.suspect, mario.suspect.name) == (None, "Maria Lopez")
+
+
+def test_a_week_without_addresses_does_not_join_two_namesakes():
+    weeks = ["Li Wei|a@x.org", "?Li Wei", "Li Wei|other@y.org"]
+    assert [list(person.seats) for person in people_in([[student(text)] for text in weeks])] == [[0, 1], [2]]

@@ -1,14 +1,14 @@
 import pytest
 
 from quizgen import QuizgenError
-from quizgen.students.roster import read_roster
+from quizgen.students.roster import load_roster
 
 
 @pytest.fixture
 def roster(tmp_path):
     def read(text):
         (tmp_path / "roster.csv").write_text(text, encoding="utf-8")
-        return read_roster(tmp_path / "roster.csv")
+        return load_roster(tmp_path / "roster.csv").students
 
     return read
 
