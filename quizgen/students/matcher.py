@@ -122,12 +122,8 @@ class Matcher:
     def _narrowed(self, keys: set[str], claim: Claim, code: str) -> set[str]:
         """Among siblings or namesakes, those whom the name and the code fit best."""
         if 1 < len(keys) <= MOST_COMPARED and claim.name:
-            fits = {key: compare(Signs.of(self.directory.students[key].name), Signs.of(claim.name)) for key in keys}
-            # In steps, since fitting a little better settles nothing.
-            for least in (Agreement.SAME, Agreement.VARIANT, Agreement.RENAMED):
-                if fitting := {key for key, fit in fits.items() if fit.name >= least}:
-                    keys = fitting
-                    break
+            fits = {key: _fit(claim.name, self.directory.students[key].name) for key in keys}
+            keys = {key for key, fit in fits.items() if fit == max(fits.values())}
         if len(keys) > 1 and claim.code:
             # A shared version may have been handed to anyone, so only a personal code tells them apart.
             holders = [self._personal.get(near, set()) for near in ([code] if code else self.near_codes(claim.code))]
@@ -199,8 +195,14 @@ def _matched(student: Student, claim: Claim, unknown: list[str], agreeing: int) 
     return Match(student, guess=f"{', '.join(unknown)} taken as {student.name or student.label}", is_weak=agreeing < 2)
 
 
+def _fit(typed: str, real: str) -> tuple[bool, int]:
+    """In coarse steps, since fitting one sibling a little better than another settles nothing."""
+    is_variant = compare(Signs.of(real), Signs.of(typed)).name >= Agreement.VARIANT
+    return is_variant, _rough_words(name_words(typed), name_words(real))
+
+
 def _rough_words(typed: Words, real: Words) -> int:
-    """How many words are roughly shared. That is little evidence, so it is asked only of the holder of a row's code."""
+    """How many words are roughly shared. It only chooses among students whom the rest of a row points to."""
 
     def is_rough(one: str, other: str) -> bool:
         short, long = sorted((one, other), key=len)
