@@ -29,7 +29,7 @@ class Agreement(IntEnum):
 
     OTHER = 0
     UNKNOWN = 1  # one side has none
-    SIMILAR = 2  # as another person's often is: Maria and Mario Lopez
+    SIMILAR = 2  # as another person's often is: Maria and Mario Lopez; ana@ and anna@
     RENAMED = 3  # Ada Abara and Ada King
     RESPELT = 4  # Jon and John Smith, Sam and Samuel Lee
     VARIANT = 5  # Ada Lovelace and Ada L., Ada Byron Lovelace or Ada Lovelase; mlopez@ and mlopes@
@@ -54,8 +54,11 @@ class Signs(NamedTuple):
     def of_student(cls, student: Student) -> "Signs":
         ids = [student.id, *(student.details[login] for login in _LOGINS if login in student.details)]
         signs = cls.of(student.name, (*student.emails, *emails_in(" ".join(ids))), ids)
-        for text in student.former:  # the record does not say whether it was a name or an ID
-            signs = signs.plus(cls.of("", [text]) if "@" in text else cls.of(text, (), [text] if student.id else []))
+        for text in student.former:  # the record does not say which kind of sign each was
+            if "@" in text:
+                signs = signs.plus(cls.of("", emails=[text]))
+            else:
+                signs = signs.plus(cls.of("", ids=[text]) if _digits(text) else cls.of(text))
         return signs
 
     def plus(self, earlier: "Signs") -> "Signs":
@@ -136,7 +139,11 @@ def _by_id(name: Agreement, email: Agreement, is_lasting: bool) -> Likeness:
         return Likeness.DOUBTFUL
     if email == Agreement.OTHER:
         return Likeness.LIKELY if is_lasting or name == Agreement.VARIANT else Likeness.DOUBTFUL
-    return Likeness.CERTAIN if is_lasting or name in (Agreement.VARIANT, Agreement.UNKNOWN) else Likeness.LIKELY
+    if is_lasting or name == Agreement.UNKNOWN:
+        return Likeness.CERTAIN
+    # Ana Cheng may have been given the row of Ana Chen.
+    is_mistyped = email in (Agreement.SIMILAR, Agreement.MISTYPED)
+    return Likeness.CERTAIN if name == Agreement.VARIANT and is_mistyped else Likeness.LIKELY
 
 
 def _by_name(name: Agreement, email: Agreement) -> Likeness:

@@ -116,7 +116,10 @@ def _under_header(table: Table, start: int) -> tuple[dict[int, Student], list[st
             left_out[number] = f"{student.name or student.label or ', '.join(filter(None, cells))[:60]} ({why})"
         else:
             students[number] = student
-    notices = [_columns_taken(table.name, header, start, columns, len(students))]
+    notices = [_columns_taken(table.name, header, columns, len(students))]
+    # Usually a title. After a careless sort, it is part of the class.
+    if above := [cell[:40] for row in table.rows[:start] if (cell := next(filter(None, map(tidy, row)), ""))]:
+        notices.append(f"  Left out, as above the headings in row {start + 1}: {'; '.join(above)}.")
     notices += [f"  Row {number} is left out: {what}." for number, what in list(left_out.items())[:_MOST_NAMED]]
     if others := list(left_out)[_MOST_NAMED:]:
         notices.append(f"  So are rows {', '.join(map(str, others))}.")
@@ -142,7 +145,7 @@ def _columns(header: Cells, body: list[Cells]) -> tuple[Columns, dict[str, int]]
     return columns, details
 
 
-def _columns_taken(file: str, header: Cells, start: int, columns: Columns, count: int) -> str:
+def _columns_taken(file: str, header: Cells, columns: Columns, count: int) -> str:
     kinds = {
         "name": ("first name", "last name", "name", "student"),
         "email": ("email",),
@@ -154,8 +157,7 @@ def _columns_taken(file: str, header: Cells, start: int, columns: Columns, count
         for kind, roles in kinds.items()
         if (titles := [repr(tidy(header[index])[:40]) for role in roles for index in columns.get(role, ())])
     ]
-    below = f" below the headings in row {start + 1}" if start else ""
-    return f"{file}: {count:,} {'student' if count == 1 else 'students'}{below}, with {', '.join(taken)}."
+    return f"{file}: {count:,} {'student' if count == 1 else 'students'}, with {', '.join(taken)}."
 
 
 def _is_furniture(student: Student, cells: Cells) -> bool:

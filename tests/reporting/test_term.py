@@ -71,6 +71,7 @@ def student(text):
         ("Àííà Èâàíîâà", "Анна Иванова", 1),
         ("Maria Lopez|maria@x.org", "Mario Lopez|mario@x.org", 2),
         ("Maria Lopez||2", "Mario Lopez||2", 2),
+        ("Maria Lopez||2|3", "Tom Baker||2|3", 2),
         ("Maria Lopez||2", "Maria Garcia||2", 2),
         ("Maria Lopez|maria@x.org|20270002", "Tom Baker|tom@x.org|20270002", 2),
         ("Ana Ruiz|ruiz@x.org", "Ava Ruiz|ruiz@x.org", 2),
