@@ -126,15 +126,13 @@ def _handout(job: Job) -> Made:
 
 
 def _lms(target: Literal["moodle", "canvas"], suffix: str, usual_mb: float, job: Job) -> Made:
-    from quizgen.core.workers import in_parallel
-    from quizgen.exporting.lms.notices import notices
+    from quizgen.exporting.lms.bank import notices
 
     answers_only, megabytes = job.options.answers_only, job.options.max_mb
     if megabytes is not None and not 0 < megabytes <= 10_000:
         raise QuizgenError(f"--max-mb: {megabytes} is not a size. Give your site's upload limit, such as {usual_mb}.")
     write = getattr(import_module(f"quizgen.exporting.lms.{target}"), target)
-    spread = partial(in_parallel, doing="Exporting", per_worker=_VERSIONS_WORTH_A_WORKER)
-    parts = write(job.record, answers_only=answers_only, max_bytes=int((megabytes or usual_mb) * 1e6), spread=spread)
+    parts = write(job.record, answers_only=answers_only, max_bytes=int((megabytes or usual_mb) * 1e6))
     said = notices(job.record, target, answers_only=answers_only, files=len(parts))
     return Made(f"{'answers-' * answers_only}{target}{suffix}", parts, said)
 

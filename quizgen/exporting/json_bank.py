@@ -1,11 +1,10 @@
 """The issued questions as a JSON bank for other tools. Unlike the record, it names no student and holds no seed."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import msgspec
 
-from quizgen.answers import ChoiceField, Field, NumberField, WordField
+from quizgen.answers.boxes import boxes_of
 from quizgen.core.exact import Fraction, decimal_text, places_of
 from quizgen.presenting.blocks import plain_text
 from quizgen.record import Item, Record
@@ -14,11 +13,11 @@ FORMAT = 1
 
 
 def json_bank(record: Record) -> bytes:
-    settings = record.settings
+    settings, encode = record.settings, msgspec.json.Encoder(enc_hook=_number).encode
     drawn: dict[int, list[msgspec.Raw]] = {question.number: [] for question in record.questions}
     for version in record.versions:
         for item in version.items():
-            drawn[item.number].append(msgspec.Raw(msgspec.json.encode(_version(record, version.code, item))))
+            drawn[item.number].append(msgspec.Raw(encode(_version(record, version.code, item))))
     bank = {
         "format": "quizgen-bank",
         "version": FORMAT,
@@ -28,16 +27,16 @@ def json_bank(record: Record) -> bytes:
         "decimal": settings.decimal,
         "instructions": settings.instructions,
         "questions": [
-            {"number": q.number, "title": q.title, "points": _number(q.points), "versions": drawn[q.number]}
+            {"number": q.number, "title": q.title, "points": q.points, "versions": drawn[q.number]}
             for q in record.questions
         ],
         "assets": record.assets,
     }
-    return msgspec.json.format(msgspec.json.encode(bank), indent=1) + b"\n"
+    return msgspec.json.format(encode(bank), indent=1) + b"\n"
 
 
 def _version(record: Record, code: str, item: Item) -> dict[str, Any]:
-    source, points = record.source(item), _number(record.question(item).field_points)
+    source, points = record.source(item), record.question(item).field_points
     return {
         "code": code,
         "type": source.type,
@@ -55,35 +54,16 @@ def _version(record: Record, code: str, item: Item) -> dict[str, Any]:
                 "ask": field.ask,
                 "how": field.how,
                 "answer": field.key_text(record.settings.decimal),
-                **_key(field),
-                "mistakes": _mistakes(field, item),
+                "kind": field.kind,
+                **boxes_of(field).exact_key(),
+                "mistakes": [
+                    {"name": name, "gives": values, "feedback": item.feedback.get(name, "")}
+                    for name, values in field.mistakes.items()
+                ],
             }
             for field in item.fields
         ],
     }
-
-
-def _key(field: Field) -> dict[str, Any]:
-    if isinstance(field, NumberField):
-        form = {"shape": field.shape, "places": field.places, "percent": field.percent, "unit": field.unit}
-        values = {"key": _numbers(field.key), "low": _numbers(field.low), "high": _numbers(field.high)}
-        return {"kind": "number", **form, **values}
-    if isinstance(field, ChoiceField):
-        options = {"options": field.options, "options_html": field.markup}
-        return {"kind": "choice", **options, "key": field.right, "select_all": field.select_all}
-    return {"kind": "word", "key": field.accepted} if isinstance(field, WordField) else {"kind": "open", "key": []}
-
-
-def _mistakes(field: Field, item: Item) -> list[dict[str, Any]]:
-    written = _numbers if isinstance(field, NumberField) else list
-    return [
-        {"name": name, "gives": written(values), "feedback": item.feedback.get(name, "")}
-        for name, values in getattr(field, "mistakes", {}).items()
-    ]
-
-
-def _numbers(values: Iterable[Fraction]) -> list[str]:
-    return list(map(_number, values))
 
 
 def _number(value: Fraction) -> str:

@@ -27,7 +27,7 @@ class Element(Struct, frozen=True, gc=False):
 class Block(Element, frozen=True, gc=False):
     """Holds text and other blocks. One with no class of its own below is part of a line, as bold or a link is."""
 
-    children: "list[Node]"
+    children: "tuple[Node, ...]"
 
 
 class Paragraph(Block, frozen=True, gc=False):
@@ -97,6 +97,11 @@ class Figure(Element, frozen=True, gc=False):
     def is_worth_showing(self) -> bool:
         return True
 
+    @property
+    def is_from_a_file(self) -> bool:
+        """The author's own image, and not one that quizgen drew."""
+        return self.tag == "img" and not self.has_class("math")
+
 
 class Formula(Figure, frozen=True, gc=False):
     """A picture of the LaTeX in its `alt`."""
@@ -121,6 +126,7 @@ _KINDS: dict[str, type[Block]] = {
     **dict.fromkeys(["p", "div", "blockquote", "hr", "section", "h1", "h2", "h3", "h4", "h5", "h6"], Paragraph),
     **{"pre": Code, "ul": List, "ol": List, "table": Table, "td": Cell, "th": Cell},
 }
+_NOT_BLOCKS = frozenset(["svg", "img", "script", "style"])
 # HTML ignores case, so its parser lowers these names. An SVG that stands alone needs them as they were.
 _SVG_NAMES = """
     baseFrequency clipPath clipPathUnits edgeMode feBlend feColorMatrix feComponentTransfer feComposite feConvolveMatrix
@@ -137,7 +143,7 @@ _SPACES = re.compile(r"[ \t\r\n]+")
 _INDENT = "\u00a0"  # a form would drop ordinary spaces at the start of a line
 
 
-def parse(html: str) -> list[Node]:
+def parse(html: str) -> tuple[Node, ...]:
     return _children(etree.fromstring(f"<body>{html}", _PARSER)[0])
 
 
@@ -171,21 +177,28 @@ def text_of(passage: Passage) -> str:
     return passage if isinstance(passage, str) else passage.description
 
 
-def _children(parent: Any) -> list[Node]:
+def _children(parent: Any) -> tuple[Node, ...]:
     nodes: list[Node] = [text] if (text := parent.text) else []
     for element in parent:
-        tag, attributes = element.tag, tuple(element.items())
-        if tag == "svg":
-            description = element.get("aria-label") or element.findtext(".//title", "")
-            nodes.append(Figure(tag, attributes, _svg_document(element), description))
-        elif tag == "img":
-            kind = Formula if "math" in element.get("class", "").split() else Figure
-            nodes.append(kind(tag, attributes, element.get("src", ""), element.get("alt", "")))
-        elif tag not in ("script", "style"):
-            nodes.append(_KINDS.get(tag, Block)(tag, attributes, _children(element)))
+        tag = element.tag
+        if tag not in _NOT_BLOCKS:
+            # Most elements are cells that hold only text, so this loop spares them a call.
+            children = _children(element) if len(element) else (element.text or "",)
+            nodes.append(_KINDS.get(tag, Block)(tag, tuple(element.items()), children))
+        elif tag in ("svg", "img"):
+            nodes.append(_figure(element))
         if text := element.tail:
             nodes.append(text)
-    return nodes
+    return tuple(nodes)
+
+
+def _figure(element: Any) -> Figure:
+    attributes = tuple(element.items())
+    if element.tag == "svg":
+        description = element.get("aria-label") or element.findtext("title", "")
+        return Figure("svg", attributes, _svg_document(element), description)
+    kind = Formula if "math" in element.get("class", "").split() else Figure
+    return kind("img", attributes, element.get("src", ""), element.get("alt", ""))
 
 
 def _svg_document(svg: Any) -> str:

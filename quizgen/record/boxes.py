@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from quizgen.answers import LETTERS, ChoiceField, Field, NumberField
+from quizgen.answers.base import BaseField
+from quizgen.answers.boxes import boxes_of
 
 CODE_BOX = "Code"
 
@@ -13,8 +14,9 @@ TAG = re.compile(r"Q(?P<number>\d+) \(code (?P<code>\w+)\)|(?P<box>Q\d+[a-z]*|Co
 # At the end of one title in a form, so that its download says which quiz it is.
 QUIZ_TAG = re.compile(r"\(quiz ([A-Z]\d[A-Z]\w{3})\)", re.I)
 
+_CUT = re.compile(r"<(?![ \t\n])")
 # An LMS would take these for HTML, mathematics or the next part of a response.
-_NOT_PLAIN = re.compile(r"<[^\s\d=]|&#?\w+;|\$\$|\\|\n|  |@@|\b\d+ ?: |^\W*$")
+_NOT_PLAIN = re.compile(r"&#?\w+;|\$\$|\\|\n|  |@@|\b\d+ ?: |^\W*$")
 
 
 def quiz_tag(code: str) -> str:
@@ -30,26 +32,30 @@ def worksheet_tag(box: str) -> str:
     return f"{box} (from your worksheet)"
 
 
-def box_count(field: Field) -> int:
-    return len(field.key) if isinstance(field, NumberField) else 1
+def box_count(field: BaseField) -> int:
+    return boxes_of(field).count
 
 
-def letters_of(field: ChoiceField) -> Sequence[str]:
-    """What each option is called. Options that are letters themselves go by those, as on paper."""
-    are_letters = all(len(option) == 1 and option.isalpha() for option in field.options)
-    is_clear = are_letters and len({option.lower() for option in field.options}) == len(field.options)
-    return field.options if is_clear else LETTERS[: len(field.options)]
+def letters_of(field: BaseField) -> Sequence[str]:
+    return boxes_of(field).letters
 
 
-def is_picked_by_letter(field: ChoiceField) -> bool:
+def is_cut_by_moodle(text: str) -> bool:
+    """Moodle's report drops what looks like an HTML tag: from a < with no space after it, to the next > or the end."""
+    return bool(_CUT.search(text))
+
+
+def is_picked_by_letter(field: BaseField) -> bool:
     """Whether the options stand in the question's text, since a report would not give them back as they are."""
-    return any("<" in markup for markup in field.markup) or any(map(_NOT_PLAIN.search, field.options))
+    boxes = boxes_of(field)
+    has_markup = any("<" in markup for markup in boxes.markup)
+    return has_markup or any(is_cut_by_moodle(text) or _NOT_PLAIN.search(text) for text in boxes.options)
 
 
-def are_dropdowns(fields: Sequence[Field]) -> bool:
+def are_dropdowns(fields: Sequence[BaseField]) -> bool:
     """Whether Canvas can ask these parts as menus. It cannot mix menus with blanks."""
-    return len(fields) > 1 and all(isinstance(field, ChoiceField) and not field.select_all for field in fields)
+    return len(fields) > 1 and all(boxes_of(field).kind == "choice" for field in fields)
 
 
-def part_label(field: Field) -> str:
+def part_label(field: BaseField) -> str:
     return f"({field.id.lstrip('Q0123456789')})"

@@ -2,7 +2,9 @@
 
 import re
 from base64 import b64decode
-from collections import ChainMap
+from collections import ChainMap, Counter
+from itertools import product
+from random import Random
 from xml.etree import ElementTree
 
 import pytest
@@ -10,12 +12,15 @@ from msgspec.structs import replace
 
 import quizgen
 from quizgen import QuizgenError
-from quizgen.answers import ChoiceField, NumberField, OpenField
-from quizgen.core.exact import Fraction, decimal_text, rounded
+from quizgen.answers import ChoiceField, NumberField, OpenField, WordField
+from quizgen.answers.base import BaseField
+from quizgen.core.exact import Fraction, decimal_text, rounded, truncated
 from quizgen.exporting.lms.canvas import canvas as to_canvas
 from quizgen.exporting.lms.moodle import moodle as to_moodle
+from quizgen.exporting.lms.questions import parts_of
 from quizgen.record import Version
 from tests.support import canvas, moodle
+from tests.support.classroom import write_csv
 from tests.support.lms import TARGETS, boxes_by_field, built, every_type, exported, groups, key_of, marked
 from tests.support.moodle import shown
 
@@ -333,3 +338,90 @@ def test_the_export_says_what_was_restated(tmp_path):
     quizgen.build("weekly", tmp_path, seed=1, pdf=False)
     said = "\n".join(quizgen.export(tmp_path, "canvas").notices)
     assert "Q4, Q6, Q7: a list" in said and "Q4, Q5, Q6, Q7, Q8: Canvas compares" in said
+
+
+def test_options_that_moodles_report_would_cut_are_chosen_by_letter_and_grade_right(tmp_path):
+    record = built(tmp_path, question("choice", 'text = "?"', 'options = ["x<3", "x<=5", "x > 7"]', 'answer = "x<=5"'))
+    ((item, asked),) = exported(record, "moodle")[0]
+    assert asked.boxes[0].options == ["A", "B", "C"] and "x<=5" in shown(asked.text)
+    attempts = [(f"Pupil{n}", "Test", f"p{n}@example.edu", [(asked, [(n,)])]) for n in range(3)]
+    papers = quizgen.grade(tmp_path / "out", write_csv(tmp_path / "r.csv", moodle.report(attempts))).results.papers
+    assert [paper.score for paper in papers] == [option == "x<=5" for option in item.fields[0].options]
+
+
+@pytest.mark.parametrize("answers_only", [False, True])
+def test_the_export_names_the_answers_that_moodles_report_would_cut(tmp_path, answers_only):
+    questions = [
+        question("word", 'text = "The last token?"', 'answer = "<eos>"'),
+        question("word", 'text = "?"', 'answer = "x < 3"'),
+        question("word", 'text = "?"', 'answer = "end"', 'mistakes = { a = { answer = "<s>", feedback = "No." } }'),
+        question("choice", 'text = "?"', 'options = ["a<1", "b"]', 'answer = "b"'),
+        question("choice", 'text = "?"', 'options = ["a < 1", "b"]', 'answer = "b"'),
+        question("open", 'text = "Why?"'),
+    ]
+    record = built(tmp_path, "".join(questions))
+    said = {to: quizgen.export(tmp_path / "out", to, answers_only=answers_only).notices for to in TARGETS}
+    assert [line.split(":")[0] for line in said["moodle"] if " < " in line] == ["Q1, Q3", "Q4", "Q6"]
+    assert not any(" < " in line for line in said["canvas"])
+    texts = [shown(group[-1].text) for group in groups(record, "moodle", answers_only).values()]
+    assert "put a space after it" in texts[-1]
+
+
+@pytest.mark.parametrize(("attempt", "method"), [("last", "Last attempt"), ("best", "Highest grade")])
+def test_the_export_says_what_to_set_in_place_of_moodles_defaults(tmp_path, attempt, method):
+    built(tmp_path, question("mse", "points = 15"), settings=f'[scoring]\nattempt = "{attempt}"')
+    (said,) = [line for line in quizgen.export(tmp_path / "out", "moodle").notices if "Attempts allowed" in line]
+    assert f"Grading method to {method}" in said and "Maximum grade to 15" in said
+
+
+def test_moodle_and_quizgen_give_the_same_share_for_every_value_cut_off_or_rounded_short(tmp_path):
+    random = Random(1)
+    keys = [(4.69, 2, False), (-4.6949, 2, False), (0.0996, 3, False), (99.96, 1, False), (0.8249, 1, True)]
+    for _ in range(30):
+        percent = random.random() < 0.3
+        key = random.uniform(0, 1) if percent else random.uniform(-1, 1) * 10 ** random.randint(-1, 3)
+        keys.append((round(key, 5), random.randint(0, 3), percent))
+    lines = [
+        (f"answer = {key}", f"places = {places}", f"percent = {str(percent).lower()}") for key, places, percent in keys
+    ]
+    record = built(tmp_path, "".join(question("number", f'text = "{n}?"', *more) for n, more in enumerate(lines)))
+    shares = Counter()
+    for ((item, asked),) in exported(record, "moodle"):
+        (field,) = item.fields
+        for key in (field.key[0] * 100, field.key[0]) if field.percent else field.key:
+            for places, cut, zeros in product(range(5), (rounded, truncated), (0, 1)):
+                typed = decimal_text(cut(key, places), places + zeros)
+                share = field.judge(typed, record.settings).mark.share
+                assert asked.boxes[0].mark(typed)[0] == share, (field, typed)
+                shares[share] += 1
+    assert len(shares) == 3 and min(shares.values()) > 50
+    assert boxes_of(record, "moodle", 1)[0].mark("4.70")[0] == 0.5
+
+
+@both
+def test_an_exact_word_is_exported_with_no_other_spelling(own, target):
+    version = own.versions[0]
+    item = replace(version.items()[4], fields=(WordField(part="", id="Q5", accepted=("hug s",), exact=True),))
+    (box,) = boxes_of(replace(own, versions=(Version.of(version.code, "", [item]),)), target, 1)
+    assert [box.mark(typed)[0] for typed in ("hug s", "hugs", "hug-s")] == [1, 0, 0]
+
+
+@both
+def test_a_kind_of_answer_that_the_exports_do_not_know_is_a_text_box_for_its_key(own, target):
+    class Note(BaseField, kw_only=True, frozen=True, tag="note"):
+        mistakes: dict = {}
+
+        def key_text(self, decimal="point"):
+            return "C sharp"
+
+    item = replace(own.versions[0].items()[4], fields=(Note(part="", id="Q5"),))
+    (part,) = parts_of(item, own.settings, target)
+    assert [(box.kind, [answer.text for answer in box.answers]) for box in part.boxes] == [("text", ["C sharp"])]
+
+
+def test_her_own_template_need_not_define_what_ours_has_gained(tmp_path):
+    (folder := tmp_path / "mine/exports").mkdir(parents=True)
+    (folder / "lms.html").write_text("{% set opening = '<p>{tag} Good luck!</p>' %}", encoding="utf-8")
+    record = built(tmp_path, question("open", 'text = "Why?"'), settings='templates = "mine"')
+    ((_, asked),) = exported(record, "moodle")[0]
+    assert "Good luck! Why?" in shown(asked.text) and "put a space" in asked.text

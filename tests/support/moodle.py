@@ -85,14 +85,20 @@ def report(attempts, *, words=("Question", "Response", "part"), question_text=Tr
         "Grade/10.00",
     ]
     for slot in range(1, len(attempts[0][3]) + 1):
-        header += [f"{words[0]} {slot}"] * question_text + [f"{words[1]} {slot}"]
+        header += [f"{word} {slot}" for word in (words[:2] if question_text else words[1:2])]
     rows = [header]
     for minute, (first, last, email, answered) in enumerate(attempts):
         times = ["9 April 2026  9:00 AM", f"9 April 2026  10:{minute % 60:02} AM", "1 hour"]
         rows.append([last, first, email, "Finished", *times, "5.00"])
         for question, responses in answered:
-            rows[-1] += [shown(question.text)] * question_text + [question.summary(responses, words[2])]
-    return rows
+            rows[-1] += [shown(question.text)] if question_text else []
+            rows[-1].append(question.summary(responses, words[2]))
+    return [[_without_tags(cell) for cell in row] for row in rows]
+
+
+def _without_tags(text):
+    """As the download does: a < with no space after it starts a tag, which runs to the next > or the end."""
+    return re.sub(r"<(?![ \t\n])[^>]*>?", "", text)
 
 
 def _question(node):

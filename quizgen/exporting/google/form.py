@@ -1,14 +1,17 @@
 """The items of a Google Form for a record. The table and the script are both written from this."""
 
+import json
 from collections.abc import Iterator, Sequence
 from functools import partial
 from hashlib import sha256
 from math import lcm
 from typing import Literal, NamedTuple, TypeAlias
 
-from quizgen.answers import LETTERS, ChoiceField, Field, NumberField, OpenField, WordField
+from quizgen.answers import LETTERS, Field
+from quizgen.answers.boxes import Boxes, boxes_of
 from quizgen.core.exact import short_text
 from quizgen.core.schema import to_json
+from quizgen.files.packaged import TEMPLATES
 from quizgen.presenting.blocks import Figure, Passage, passages, plain_text
 from quizgen.presenting.environment import environment, explained
 from quizgen.record import Item, Question, Record
@@ -80,6 +83,16 @@ def form_file_name(record: Record) -> str:
     return f"{one_line(record.first_title)} (quizgen {tag})"
 
 
+def script(name: str, **constants: object) -> bytes:
+    """One of our Apps Script programs, with its data.
+
+    Users' text enters only as JSON in ASCII, so it cannot leave its string and no editor can garble it.
+    """
+    program = (TEMPLATES / "exports" / name).read_text(encoding="ascii")
+    data = "".join(f"\nconst {key} = {json.dumps(value, indent=1)};\n" for key, value in constants.items())
+    return (program + data).encode("ascii")
+
+
 def digest(*parts: object) -> str:
     return sha256(to_json(parts)).hexdigest()[:16]
 
@@ -128,28 +141,28 @@ class _Maker:
         )
 
     def _box(self, question: Question, index: int, field: Field) -> Box:
-        ask = self._record.embed(field.ask)
+        asked, ask = boxes_of(field), self._record.embed(field.ask)
         box = self._blank_box(question, index, f"{plain_text(ask)} {field.how}")._replace(figures=_figures(ask))
-        if isinstance(field, ChoiceField):
-            return self._with_options(box, field)
-        if isinstance(field, NumberField):
-            key = field.key_text(self._record.settings.decimal)
-            return box._replace(right=(key,), check=self._number_check(len(field.key)))
-        return box._replace(right=field.accepted) if isinstance(field, WordField) else box._replace(kind="paragraph")
+        if asked.options:
+            return self._with_options(box, asked)
+        if asked.kind == "essay":
+            return box._replace(kind="paragraph")
+        check = self._number_check(asked.count) if asked.kind == "number" else None
+        return box._replace(right=tuple(asked.keys(self._record.settings.decimal)), check=check)
 
-    def _with_options(self, box: Box, field: ChoiceField) -> Box:
-        options = tuple(map(one_line, field.options))
+    def _with_options(self, box: Box, asked: Boxes) -> Box:
+        options = tuple(map(one_line, asked.options))
         pictured = [
-            _as_option(figure, f"{letter}. {plain_text(html)}")
-            for letter, html in zip(LETTERS, field.markup, strict=False)
+            Figure(figure.tag, figure.attributes, figure.source, f"{letter}. {plain_text(html)}")
+            for letter, html in zip(LETTERS, asked.markup, strict=False)
             for figure in _figures(self._record.embed(html))
         ]
-        if pictured or len(set(options)) < len(options):
+        if pictured or len(set(options)) < len(options):  # Forms refuses two options with one text
             options = tuple(f"{letter}. {option}" for letter, option in zip(LETTERS, options, strict=False))
         return box._replace(
-            kind="checkboxes" if field.select_all else "choice",
+            kind="checkboxes" if asked.kind == "several" else "choice",
             options=options,
-            right=tuple(options[index] for index in field.right),
+            right=tuple(options[index] for index in asked.right),
             figures=(*box.figures, *pictured),
         )
 
@@ -165,14 +178,18 @@ class _Maker:
             yield Section(one_line(f"{question.number}. {question.title}"), boxes)
 
     def _answer_box(self, question: Question, index: int, fields: list[Field]) -> Box:
-        is_fixed = len(question.sources) == 1
-        hints = {self._say("letters", f.select_all) if isinstance(f, ChoiceField) else f.how for f in fields}
+        is_fixed = len(question.sources) == 1  # a pool may put any kind of answer here
+        kinds, hints = {boxes_of(field).kind for field in fields}, set(map(self._how_to_type, fields))
         box = self._blank_box(question, index, hints.pop() if is_fixed and len(hints) == 1 else self._say("as_asked"))
-        if any(isinstance(field, OpenField) for field in fields):
+        if "essay" in kinds:
             return box._replace(kind="paragraph")
-        if is_fixed and fields and all(isinstance(field, NumberField) for field in fields):
+        if is_fixed and kinds == {"number"}:
             return box._replace(check=self._number_check(1))
         return box
+
+    def _how_to_type(self, field: Field) -> str:
+        asked = boxes_of(field)
+        return self._say("letters", asked.kind == "several") if asked.options else field.how
 
     def _blank_box(self, question: Question, index: int, hint: str) -> Box:
         worth = "" if self._scale == 1 else self._say("worth", short_text(question.field_points))
@@ -198,8 +215,4 @@ class _Maker:
 
 
 def _figures(html: str) -> tuple[Figure, ...]:
-    return tuple(block for block in passages(html) if isinstance(block, Figure))
-
-
-def _as_option(figure: Figure, text: str) -> Figure:
-    return Figure(figure.tag, figure.attributes, figure.source, text)
+    return tuple(passage for passage in passages(html) if isinstance(passage, Figure))

@@ -48,7 +48,7 @@ def table_notices(form: Form) -> Iterator[str]:
         )
     for section in form.sections:
         shown = [*section.content, *(figure for box in section.boxes for figure in box.figures)]
-        if any(isinstance(f, Figure) and f.tag == "img" and not f.has_class("math") for f in shown):
+        if any(isinstance(f, Figure) and f.is_from_a_file for f in shown):
             yield f"Question {section.title} has an image of yours, and the table only its description. Add it by hand."
     yield from form.notices
 

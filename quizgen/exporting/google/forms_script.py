@@ -3,14 +3,13 @@
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from itertools import groupby
 from typing import Any, Literal, TypeAlias
 
 from quizgen.core.errors import QuizgenError, at
-from quizgen.exporting.google.apps_script import script
-from quizgen.exporting.google.form import Box, Form, Section, digest, form_file_name, one_line, say
-from quizgen.exporting.google.table_picture import table_svg
-from quizgen.exporting.images import Picture, picture_of, svg_to_png
-from quizgen.presenting.blocks import Figure, Passage, Table
+from quizgen.exporting.google.form import Box, Form, Section, digest, form_file_name, one_line, say, script
+from quizgen.exporting.google.pictures import picture_of, svg_to_png, table_picture
+from quizgen.presenting.blocks import Figure, Passage, Table, text_of
 from quizgen.record import Record
 
 # "keys" gives Forms the right options, and keeps the form closed until she has told Forms not to show them.
@@ -74,8 +73,9 @@ def _page(record: Record, section: Section, reveal: Reveal) -> list[Entry]:
     for box in section.boxes:
         entries += [*_shown(box.figures), _box(box, reveal)]
         if reveal == "solutions":
-            parts = (box.right and say(record, "answer", box.right), box is section.boxes[-1] and section.solution)
-            entries[-1]["feedback"] = "\n\n".join(part for part in parts if isinstance(part, str) and part)
+            key = say(record, "answer", box.right) if box.right else ""
+            solution = section.solution if box is section.boxes[-1] else ""
+            entries[-1]["feedback"] = "\n\n".join(filter(None, (key, solution)))
     return entries
 
 
@@ -86,39 +86,30 @@ def _opening(content: Iterable[Passage]) -> tuple[str, list[Entry]]:
 
 
 def _shown(content: Iterable[Passage]) -> Iterator[Entry]:
-    paragraphs: list[str] = []
-    for block in (*content, None):
-        if isinstance(block, str):
-            paragraphs.append(block)
-            continue
-        if isinstance(block, Figure) and not block.is_worth_showing:
-            continue
-        if paragraphs:
-            yield {"kind": "note", "title": "", "help": "\n\n".join(paragraphs)}
-        if block is not None:
-            yield _image(block)
-        paragraphs = []
+    """Paragraphs that follow one another make one note."""
+    worthy = [passage for passage in content if not isinstance(passage, Figure) or passage.is_worth_showing]
+    for is_text, group in groupby(worthy, lambda passage: isinstance(passage, str)):
+        if is_text:
+            yield {"kind": "note", "title": "", "help": "\n\n".join(map(text_of, group))}
+        else:
+            yield from [_image(passage) for passage in group if not isinstance(passage, str)]
 
 
-def _image(block: Table | Figure) -> Entry:
+def _image(shown: Table | Figure) -> Entry:
     """A script can set no alt text, so the picture's title and help text say what it shows."""
-    picture = _picture(block)
-    title, rows = (block.title, block.description) if isinstance(block, Table) else (block.description, "")
-    is_ours = isinstance(block, Figure) and (block.has_class("math") or block.tag == "svg")
+    if isinstance(shown, Table):
+        picture, title, rows, scale = table_picture(shown), shown.title, shown.description, 1.0
+    else:
+        picture = svg_to_png(shown.source, 2 * _FIGURE_SCALE) if shown.tag == "svg" else picture_of(shown.source)
+        title, rows, scale = shown.description, "", 1 if shown.is_from_a_file else _FIGURE_SCALE
     return {
         "kind": "image",
         "title": one_line(title),
         "help": rows,
-        "width": min(round(picture.width * (_FIGURE_SCALE if is_ours else 1)), SHOWN_WIDTH),
+        "width": min(round(picture.width * scale), SHOWN_WIDTH),
         "type": picture.mime,
         "data": b64encode(picture.data).decode(),
     }
-
-
-def _picture(block: Table | Figure) -> Picture:
-    if isinstance(block, Table):
-        return svg_to_png(table_svg(block))
-    return svg_to_png(block.source, 2 * _FIGURE_SCALE) if block.source.startswith("<") else picture_of(block.source)
 
 
 def _box(box: Box, reveal: Reveal) -> Entry:

@@ -8,8 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from urllib.parse import quote
 
 from quizgen.core.errors import QuizgenError
-from quizgen.exporting.google.apps_script import script
-from quizgen.exporting.google.form import digest, form_file_name, has_shared_version, one_line, say
+from quizgen.exporting.google.form import digest, form_file_name, has_shared_version, one_line, say, script
 from quizgen.record import Record, Student
 
 Kind: TypeAlias = Literal["worksheets", "feedback"]

@@ -1,51 +1,42 @@
-"""What the Moodle and Canvas exports share: which versions stand for each question, and a question's wording."""
+"""What the Moodle and Canvas files share: which versions stand for each question, and what to tell the instructor."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import cache, lru_cache, partial
-from html import escape
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
+from hashlib import sha256
+from typing import TypeAlias, TypeVar
 
 from msgspec.structs import replace
 
-from quizgen.answers import ChoiceField, Field, NumberField
+from quizgen.answers.boxes import boxes_of
 from quizgen.core.errors import at
-from quizgen.core.exact import ZERO, Fraction
+from quizgen.core.exact import short_text
 from quizgen.core.rng import digest
-from quizgen.exporting.lms.portable import Portable
-from quizgen.exporting.lms.restating import Part, Target
-from quizgen.presenting.environment import environment, explained
-from quizgen.record import Item, Question, Record, Version, boxes
+from quizgen.core.workers import in_parallel
+from quizgen.exporting.lms.questions import Target, may_be_cut, needs_blanks
+from quizgen.presenting.environment import explained
+from quizgen.record import Item, Question, Record, Version
 
 T = TypeVar("T")
-Spread: TypeAlias = Callable[[Callable[[Version], Any], Sequence[Version]], Iterable[Any]]  # map, on several cores
+Variant: TypeAlias = tuple[str, Item]  # one version's code, and its draw of a question
+Writer: TypeAlias = Callable[[Question, Sequence[Variant]], Iterable[T]]
 
-_SLOT = "<slot>"  # where the templates leave room for a box
+_BATCH = 20  # versions. One job done for many in a row takes a fifth less time than all the jobs for each in turn.
+_SAMPLE = 50  # versions that are enough to meet every form that a question takes
+_REPORTS = {"moodle": "Responses report, with 'question text' ticked,", "canvas": "Student Analysis"}
+_MOODLE_METHODS = {"first": "First attempt", "last": "Last attempt", "best": "Highest grade"}
 _NOT_XML = bytes(set(range(32)) - set(b"\t\n\r"))
 
 
-class Variant(NamedTuple):
-    code: str
-    item: Item
-
-
-class Prompt(NamedTuple):
-    """One box of a quiz that only collects answers."""
-
-    name: str
-    html: str
-    points: Fraction
-
-
-def variants(
-    record: Record, versions: Sequence[Version], write: Callable[[Question, Variant], T], spread: Spread = map
-) -> list[tuple[Question, list[T]]]:
-    """What `write` makes of each variant, by question.
+def variants(record: Record, versions: Sequence[Version], write: Writer[T]) -> list[tuple[Question, list[T]]]:
+    """What `write` makes of each version of each question.
 
     An LMS picks for each question on its own. So that nobody gets one twice, each stands under one number only.
     """
     found: dict[int, list[T]] = {}
-    owners: dict[Hashable, int] = {}
-    for items in spread(partial(_written, for_workers(record), write), versions):
+    owners: dict[object, int] = {}
+    job = partial(_written, for_workers(record), write)
+    batches = [versions[start : start + _BATCH] for start in range(0, len(versions), _BATCH)]
+    for items in in_parallel(job, batches, doing="Exporting"):
         for number, identity, written in items:
             if owners.setdefault(identity, number) == number or number not in found:
                 found.setdefault(number, []).append(written)
@@ -56,31 +47,29 @@ def for_workers(record: Record) -> Record:
     return replace(record, versions=(), students=())
 
 
-def _written(
-    record: Record, write: Callable[[Question, Variant], T], version: Version
-) -> list[tuple[int, Hashable, T]]:
-    items = []
-    for item in version.items():
-        question = record.question(item)
-        with explained(record.templates), at(f"question {item.number}"):
-            items.append((item.number, _identity(question, item), write(question, Variant(version.code, item))))
-    return items
+def _written(record: Record, write: Writer[T], versions: Sequence[Version]) -> list[tuple[int, object, T]]:
+    """Each item's number, its identity and what `write` makes of it, version by version."""
+    drawn = [(version.code, item) for version in versions for item in version.items()]
+    written = {}
+    for question in record.questions:
+        if own := [(code, item) for code, item in drawn if item.number == question.number]:
+            with explained(record.templates), at(f"question {question.number}"):
+                written[question.number] = iter(list(write(question, own)))
+    return [(item.number, _identity(record.question(item), item), next(written[item.number])) for _, item in drawn]
 
 
-def _identity(question: Question, item: Item) -> Hashable:
+def _identity(question: Question, item: Item) -> object:
+    """Equal where a student would say that it is the same question, in whatever order its options come."""
     if question.pool_start is not None:
         return question.pool_start, item.source
-    options = [frozenset(f.options) for f in item.fields if isinstance(f, ChoiceField) and not f.calculated]
-    return item.prompt, frozenset(field.ask for field in item.fields), frozenset(options)
+    options = {tuple(sorted(boxes_of(field).options)) for field in item.fields if not field.is_calculation}
+    asked = sorted({field.ask for field in item.fields}), sorted(filter(None, options))
+    return sha256(f"{asked}{item.prompt}".encode()).digest()  # the parent process keeps one for every question
 
 
 def issue_id(record: Record) -> str:
     """Tells this issue from a quiz of the same title, and from its own reissues."""
     return f"{digest(record.seed, record.first_title, len(record.earlier), 'lms'):064x}"[:16]
-
-
-def macros(record: Record, name: str) -> Any:
-    return environment(record.templates).get_template(f"exports/{name}").module
 
 
 def pattern(macro: Callable[..., str]) -> Callable[..., Callable[..., str]]:
@@ -93,95 +82,91 @@ def pattern(macro: Callable[..., str]) -> Callable[..., Callable[..., str]]:
 
 def xml_bytes(xml: str) -> bytes:
     """Without the control characters that XML forbids even when escaped."""
-    return xml.replace("\ufffe", "").replace("\uffff", "").encode(errors="replace").translate(None, _NOT_XML)
+    data = xml.encode(errors="replace").translate(None, _NOT_XML)
+    return data.replace(b"\xef\xbf\xbe", b"").replace(b"\xef\xbf\xbf", b"") if b"\xef" in data else data
 
 
-class _Row(NamedTuple):
-    """One part of a question, for the template."""
-
-    label: str
-    ask: str
-    how: str
-    listed: tuple[tuple[str, str, str], ...]  # each option's letter, text and HTML
-    boxes: int
-    columns: int
-    is_list: bool  # its box is a list of options, which cannot stand inside a paragraph
+def units_text(units: int, places: int) -> str:
+    """units ÷ 10^places, without trailing zeros."""
+    digits = str(abs(units)).rjust(places + 1, "0")
+    return f"{'-' if units < 0 else ''}{digits[:-places]}.{digits[-places:]}".rstrip("0").rstrip(".")
 
 
-class Wording:
-    """Words questions for one LMS. The images that they use gather in `portable.files`."""
-
-    def __init__(self, record: Record, target: Target, folder: str) -> None:
-        self._record, self._target = record, target
-        self.text = macros(record, "lms.html")
-        self.portable = Portable(record.assets, folder, self.text.styles[target])
-        self._how = cache(lambda *form: " ".join(self.text.how_to_fill(*form).split()))
-        self._asking = lru_cache(maxsize=1024)(self._asked)  # it is the same in most versions
-
-    def question(self, variant: Variant, parts: Sequence[Part], slots: Iterable[str] | None) -> str:
-        """`slots` is the LMS's own syntax for each box, or None where it puts the one box under the text itself."""
-        item = variant.item
-        rows = tuple([self._row(part, len(parts) > 1, slots is not None) for part in parts])
-        percents = [field.percent for field in item.fields if isinstance(field, NumberField)]
-        (first, *rest), files = self._asking(item.formula, item.hint, rows, bool(percents), any(percents))
-        self.portable.files |= files
-        opening = self.portable(self.text.opening.format(tag=boxes.bank_tag(item.number, variant.code)) + item.prompt)
-        return opening + first + "".join([slot + text for slot, text in zip(slots or (), rest, strict=True)])
-
-    def solution(self, item: Item) -> str:
-        """The working, then the keys."""
-        keys = [self.text.key.format(field=f.id, key=key) for f in item.fields if (key := self._key(f))]
-        return self.portable(item.solution + (self.text.keys.format(keys="&emsp;".join(keys)) if keys else ""))
-
-    def prompts(self) -> Iterator[Prompt]:
-        """The boxes of a quiz for homework done on paper: the code, then each field."""
-        yield Prompt(boxes.CODE_BOX, str(self.text.code_prompt(boxes.worksheet_tag(boxes.CODE_BOX))), ZERO)
-        hows: dict[str, set[str]] = {}
-        for version in self._record.versions:
-            for field in (field for item in version.items() for field in item.fields):
-                hows.setdefault(field.id, set()).add(field.how)
-        which_quiz = " " + boxes.quiz_tag(self._record.quiz_codes[-1])  # in the first line, which no report cuts off
-        for question in self._record.questions:
-            for name, label in zip(question.fields, question.labels, strict=True):
-                if name in hows:
-                    how = min(hows[name]) if len(hows[name]) == 1 else ""
-                    html = self.text.field_prompt(boxes.worksheet_tag(name) + which_quiz, label, how)
-                    which_quiz = ""
-                    yield Prompt(name, self.portable(str(html)), question.field_points)
-
-    def _row(self, part: Part, is_labelled: bool, is_inline: bool) -> _Row:
-        field, kind = part.field, part.boxes[0].kind
-        how, columns = field.how, 1
-        listed: tuple[tuple[str, str, str], ...] = ()
-        if isinstance(field, NumberField):
-            how = self._how("number", field.shape, field.places, field.percent, field.unit)
-            columns = field.shape[-1] if field.shape else 1
-        elif isinstance(field, ChoiceField) and part.lists_options:
-            listed = tuple(zip(boxes.letters_of(field), field.options, _options_html(field), strict=True))
-            how = self._how("letters" if field.select_all else "letter") if kind == "text" else how
-        is_list = is_inline and kind in ("choice", "several") and self._target == "moodle"
-        label = boxes.part_label(field) if is_labelled else ""
-        return _Row(label, field.ask, how, listed, len(part.boxes) * is_inline, columns, is_list)
-
-    def _asked(
-        self, formula: str, hint: str, rows: Sequence[_Row], has_numbers: bool, has_percent: bool
-    ) -> tuple[list[str], dict[str, bytes]]:
-        """The text around the boxes, and the images in it."""
-        wants_point = self._target == "moodle" and self._record.settings.decimal == "comma"
-        html = self.text.asking({"formula": formula, "hint": hint}, rows, has_numbers, has_percent, wants_point)
-        gathered = self.portable.take_files()
-        pieces, files = self.portable(str(html)).split(_SLOT), self.portable.take_files()
-        self.portable.files = gathered
-        return pieces, files
-
-    def _key(self, field: Field) -> str:
-        if isinstance(field, ChoiceField):
-            options = _options_html(field)
-            joint: str = self.text.all_of if field.select_all else self.text.any_of
-            return joint.join([options[index] for index in field.right])
-        text = field.key_text(self._record.settings.decimal)
-        return text.replace("-", "−") if isinstance(field, NumberField) else escape(text)
+def notices(record: Record, target: Target, *, answers_only: bool, files: int) -> list[str]:
+    """What the instructor should know before her students see the quiz."""
+    name, report = target.capitalize(), _REPORTS[target]
+    cut = list(_cut_answers(record, answers_only)) if target == "moodle" else []
+    settings = [_moodle_settings(record)] if target == "moodle" else []
+    if answers_only:
+        last = f"{name} only collects these answers. Give its {report} to 'quizgen grade' to mark them."
+        return [*cut, *settings, last]
+    return [
+        *_restated(record, target),
+        *cut,
+        *_steps(record, target, files),
+        *settings,
+        f"{name} gives no carried credit and reads fewer ways of typing. For the full marks, give its {report} to "
+        "'quizgen grade'.",
+    ]
 
 
-def _options_html(field: ChoiceField) -> Sequence[str]:
-    return field.markup or [escape(option) for option in field.options]
+def _items(question: Question, drawn: Sequence[Variant]) -> list[Item]:
+    return [item for _, item in drawn]
+
+
+def _restated(record: Record, target: Target) -> Iterator[str]:
+    sample = record.versions[:_SAMPLE]
+    bank = variants(record, sample, _items)
+    items = [item for _, found in bank for item in found]
+    if lists := _named(item.number for item in items if any(field.box_count > 1 for field in item.fields)):
+        yield f"{lists}: a list or grid is asked with a box for each number."
+    if target == "canvas" and (blanks := _named(i.number for i in items if needs_blanks(i, record.settings))):
+        yield f"{blanks}: Canvas compares these blanks as text, against a list of right spellings. All count equally."
+    if thinned := _named(question.number for question, found in bank if len(found) < len(sample)):
+        yield f"{thinned}: versions are left out where a student could otherwise draw the same question twice."
+    if target == "moodle" and record.settings.decimal == "comma":
+        yield "Students are asked to type a decimal point: Moodle reads a comma only in some languages."
+
+
+def _cut_answers(record: Record, answers_only: bool) -> Iterator[str]:
+    kinds = {
+        (item.number, boxes_of(field).kind)
+        for version in record.versions[:_SAMPLE]
+        for item in version.items()
+        for field in item.fields
+        if may_be_cut(field)
+    }
+    cause = "Moodle's report cuts an answer at a < with no space after it"
+    if words := _named(number for number, kind in kinds if kind == "text"):
+        yield (
+            f"{words}: {cause}, and a key or a likely answer here has one. 'quizgen grade' would not see what was "
+            "typed. Ask it as a choice, or read those answers in Moodle."
+        )
+    if choices := _named(number for number, kind in kinds if kind in ("choice", "several")):
+        remedy = "students are asked to type its letter" if answers_only else "the options are chosen by letter"
+        yield f"{choices}: {cause}. An option has one, so {remedy}."
+    if essays := _named(number for number, kind in kinds if kind == "essay"):
+        yield f"{essays}: {cause}. Students are asked to leave the space; if an answer breaks off, read it in Moodle."
+
+
+def _steps(record: Record, target: Target, files: int) -> Iterator[str]:
+    if target == "moodle":
+        marks = ", ".join(f"Q{question.number} {short_text(question.points, 4)}" for question in record.questions)
+        which = f"all {files} files" if files > 1 else "the file"
+        yield f"Import {which}, add one random question from each category, and set their marks: {marks}."
+        yield "Moodle shows keys and solutions right after an attempt unless you untick them under Review options."
+    elif files > 1:
+        yield f"Each of the {files} files is the whole quiz with other numbers. Give each student only one."
+
+
+def _moodle_settings(record: Record) -> str:
+    """Left alone, Moodle allows any number of attempts, counts the highest and marks out of 10."""
+    method = _MOODLE_METHODS[record.settings.scoring.attempt]
+    return (
+        f"In the quiz, set Attempts allowed to 1 (or, with more, Grading method to {method}), "
+        f"and Maximum grade to {short_text(record.points, 4)}."
+    )
+
+
+def _named(numbers: Iterable[int]) -> str:
+    return ", ".join(f"Q{number}" for number in sorted(set(numbers)))

@@ -7,22 +7,13 @@ from itertools import count
 from math import ceil
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from quizgen.answers import ChoiceField, NumberField, WordField
+from quizgen.answers.base import BaseField
+from quizgen.answers.boxes import Answer
 from quizgen.core.errors import QuizgenError
 from quizgen.core.exact import ZERO, Fraction, short_text
-from quizgen.exporting.lms.bank import (
-    Spread,
-    Variant,
-    Wording,
-    for_workers,
-    issue_id,
-    macros,
-    pattern,
-    variants,
-    xml_bytes,
-)
-from quizgen.exporting.lms.portable import text_as_html
-from quizgen.exporting.lms.restating import Answer, Box, needs_blanks, restate
+from quizgen.exporting.lms.bank import Variant, for_workers, issue_id, pattern, units_text, variants, xml_bytes
+from quizgen.exporting.lms.markup import Files, text_as_html
+from quizgen.exporting.lms.questions import Box, Wording, macros, needs_blanks, parts_of
 from quizgen.presenting.environment import explained
 from quizgen.record import Item, Question, Record, Version
 
@@ -36,7 +27,7 @@ _KINDS = {
 }
 
 
-def canvas(record: Record, *, answers_only: bool, max_bytes: int, spread: Spread = map) -> list[bytes]:
+def canvas(record: Record, *, answers_only: bool, max_bytes: int) -> list[bytes]:
     """Zips of at most `max_bytes`, unless one version is larger.
 
     Canvas cannot add to an imported quiz, so each of several zips is the whole quiz with its own share of the versions.
@@ -47,7 +38,7 @@ def canvas(record: Record, *, answers_only: bool, max_bytes: int, spread: Spread
             return [_Quiz(record).answer_boxes()]
         sets, versions = 1, record.versions
         while True:
-            zips = [_Quiz(record, n + 1, sets).questions(versions[n::sets], spread) for n in range(sets)]
+            zips = [_Quiz(record, n + 1, sets).questions(versions[n::sets]) for n in range(sets)]
             excess = max(map(len, zips)) / max_bytes
             if excess <= 1 or sets >= len(versions):
                 return zips
@@ -58,7 +49,7 @@ class _Quiz:
     def __init__(self, record: Record, number: int = 1, sets: int = 1) -> None:
         self._record, self._number, self._sets = record, number, sets
         self._id = f"quiz{issue_id(record)}_{number}"
-        self._title = record.settings.title + f" (set {number} of {sets})" * (sets > 1)
+        self._title = f"{record.settings.title} (set {number} of {sets})" if sets > 1 else record.settings.title
         self._wording = Wording(record, "canvas", "%24IMS-CC-FILEBASE%24/images")
         self._xml = macros(record, "canvas.xml")
         self._item_xml = pattern(self._xml.item)
@@ -66,15 +57,16 @@ class _Quiz:
     def __reduce__(self) -> tuple[type, tuple[Record, int, int]]:
         return _Quiz, (for_workers(self._record), self._number, self._sets)
 
-    def questions(self, versions: Sequence[Version], spread: Spread) -> bytes:
+    def questions(self, versions: Sequence[Version]) -> bytes:
         groups, total = [], ZERO
-        for question, found in variants(self._record, versions, self._item_and_images, spread):
+        images: Files = {}
+        for question, found in variants(self._record, versions, self._versions):
             items = [xml for xml, _ in found]
-            self._wording.portable.files |= {name: data for _, images in found for name, data in images.items()}
+            images |= {name: data for _, files in found for name, data in files.items()}
             title, points = f"Q{question.number} {question.title}"[:200], short_text(question.points, 7)
             groups += _around(self._xml.group(f"{self._id}_group{question.number}", title, points), items)
             total += question.points
-        return self._zipped(groups, total)
+        return self._zipped(groups, total, images)
 
     def answer_boxes(self) -> bytes:
         """Essays, since Canvas cannot know whose worksheet an answer is from and must not mark it."""
@@ -86,40 +78,46 @@ class _Quiz:
             )
             for name, html, points in prompts
         ]
-        return self._zipped(list(map(xml_bytes, items)), sum((prompt.points for prompt in prompts), ZERO))
+        return self._zipped(list(map(xml_bytes, items)), sum((prompt.points for prompt in prompts), ZERO), {})
 
-    def _item_and_images(self, question: Question, variant: Variant) -> tuple[bytes, dict[str, bytes]]:
-        return xml_bytes(self._item(question, variant)), self._wording.portable.take_files()
+    def _versions(self, question: Question, drawn: Sequence[Variant]) -> list[tuple[bytes, Files]]:
+        return [self._item(question, code, item) for code, item in drawn]
 
-    def _item(self, question: Question, variant: Variant) -> str:
-        item, settings = variant.item, self._record.settings
-        parts = restate(item, settings, "canvas")
+    def _item(self, question: Question, code: str, item: Item) -> tuple[bytes, Files]:
+        settings = self._record.settings
+        parts = parts_of(item, settings, "canvas")
         boxes = [box for part in parts for box in part.boxes]
-        has_blanks = needs_blanks(item, settings)
-        is_inline = has_blanks or len(boxes) > 1
-        kind = "fill_in_multiple_blanks" if has_blanks else "multiple_dropdowns" if is_inline else _KINDS[boxes[0].kind]
-        html = self._wording.question(variant, parts, [f"[{box.name}]" for box in boxes] if is_inline else None)
-        if len(html) > MAX_TEXT:
+        if needs_blanks(item, settings):
+            kind, is_inline = "fill_in_multiple_blanks", True
+        elif len(boxes) > 1:
+            kind, is_inline = "multiple_dropdowns", True
+        else:
+            kind, is_inline = _KINDS[boxes[0].kind], False
+        slots = [f"[{box.name}]" for box in boxes] if is_inline else []
+        asked = self._wording.question(code, item, parts, slots)
+        if len(asked.text) > MAX_TEXT:
             raise QuizgenError("its text is too long for Canvas. Shorten it, or hand out PDFs and use --answers-only.")
-        solution = self._wording.solution(item)
-        mistakes = "" if kind == "multiple_choice" else self._wording.portable("".join(self._mistakes(item)))
-        comments = {"general": solution, "general_incorrect": mistakes}
+        solution = self._wording.solution(item, parts)
+        # A multiple choice has each mistake's feedback on its option.
+        mistakes = "" if kind == "multiple_choice" else self._wording.html("".join(self._mistakes(item))).text
+        comments = {"general": solution.text, "general_incorrect": mistakes}
         numbered = _numbered(boxes)
         if is_inline:
             responses, conditions = self._blanks(boxes, numbered)
         else:
             responses, conditions = self._single(boxes[0], numbered[0], comments)
-        return self._item_xml(kind, short_text(question.points, 7), bool(solution), bool(mistakes))(
-            id=f"{self._id}_Q{question.number}_{variant.code}",
-            title=f"Q{question.number} {variant.code}",
+        xml = self._item_xml(kind, short_text(question.points, 7), bool(solution.text), bool(mistakes))(
+            id=f"{self._id}_Q{question.number}_{code}",
+            title=f"Q{question.number} {code}",
             answer_ids=",".join([str(number) for answers in numbered for number in answers]),
-            html=_escaped(html),
+            html=_escaped(asked.text),
             responses=responses,
             conditions=conditions,
             comments="".join(
                 [self._xml.comment.format(id=name, html=_escaped(said)) for name, said in comments.items() if said]
             ),
         )
+        return xml_bytes(xml), asked.files | solution.files
 
     def _blanks(self, boxes: Sequence[Box], numbered: Sequence[Mapping[int, Answer]]) -> tuple[str, str]:
         """The responses and the conditions. Every spelling of a blank is right without a condition of its own."""
@@ -151,10 +149,10 @@ class _Quiz:
 
     def _bounds(self, answer: Answer) -> str:
         """Given a value as well as bounds, Canvas ignores the lower bound."""
-        span = answer.span
-        low, high = (span.text(span.low), span.text(span.high)) if span else (answer.text, answer.text)
-        test: str = self._xml.between if span else self._xml.exactly
-        return test.format(value=answer.text, low=low, high=high)
+        if span := answer.span:
+            low, high = units_text(span.low, span.places), units_text(span.high, span.places)
+            return str(self._xml.between.format(value=answer.text, low=low, high=high))
+        return str(self._xml.exactly.format(value=answer.text, low=answer.text, high=answer.text))
 
     def _labels(self, answers: Mapping[int, Answer]) -> str:
         label = self._xml.label.format
@@ -163,26 +161,25 @@ class _Quiz:
     def _mistakes(self, item: Item) -> Iterator[str]:
         """Each named mistake, at the first field where it shows."""
         unsaid, decimal = dict(item.feedback), self._record.settings.decimal
-        for field in item.fields:
-            if isinstance(field, NumberField | ChoiceField | WordField):
-                for name, given in field.mistakes.items():
-                    if name in unsaid and given:
-                        text = given[0] if isinstance(field, WordField) else field.text(given, decimal)  # type: ignore[arg-type]
-                        said = _escaped(unsaid.pop(name))
-                        yield self._wording.text.mistake.format(
-                            field=field.id, answer=_escaped(str(text)), feedback=said
-                        )
+        fields: Sequence[BaseField] = item.fields
+        for field in fields:
+            for name, given in field.mistakes.items():
+                if name in unsaid and given:
+                    answer, said = _escaped(field.text(given, decimal)), _escaped(unsaid.pop(name))
+                    yield self._wording.text.mistake.format(field=field.id, answer=answer, feedback=said)
 
-    def _zipped(self, entries: Sequence[bytes], points: Fraction) -> bytes:
-        name, settings, portable = self._id, self._record.settings, self._wording.portable
+    def _zipped(self, entries: Sequence[bytes], points: Fraction, images: Files) -> bytes:
+        name, settings = self._id, self._record.settings
+        instructions = self._wording.html(settings.instructions)
+        images = images | instructions.files
         policy = "keep_highest" if settings.scoring.attempt == "best" else "keep_latest"
-        about = portable(settings.instructions), short_text(points, 7), policy, self._sets > 1
+        about = instructions.text, short_text(points, 7), policy, self._sets > 1
         documents = {
-            "imsmanifest.xml": xml_bytes(self._xml.manifest(name, portable.files)),
+            "imsmanifest.xml": xml_bytes(self._xml.manifest(name, images)),
             f"{name}/assessment_meta.xml": xml_bytes(self._xml.meta(name, self._title, *about)),
             f"{name}/{name}.xml": b"".join(_around(self._xml.quiz(name, self._title), entries)),
         }
-        return _zip(documents | {f"images/{image}": data for image, data in portable.files.items()})
+        return _zip(documents | {f"images/{image}": data for image, data in images.items()})
 
 
 def _around(xml: str, contents: Sequence[bytes]) -> list[bytes]:

@@ -6,8 +6,7 @@ import pytest
 from PIL import Image
 
 from quizgen import QuizgenError
-from quizgen.exporting.google.table_picture import table_svg
-from quizgen.exporting.images import picture_of, svg_to_png
+from quizgen.exporting.google.pictures import picture_of, svg_to_png, table_picture
 from quizgen.presenting.blocks import passages, plain_text
 from quizgen.presenting.figures.tables import grid
 
@@ -76,7 +75,7 @@ def test_long_cells_wrap_and_stay_inside_the_picture():
     (table,) = passages(
         f"<table><tr><td>{'wide words ' * 20}</td><td>{'WWW ' * 20}</td></tr><tr><td>1</td></tr></table>"
     )
-    picture = svg_to_png(table_svg(table))
+    picture = table_picture(table)
     image = opened(picture)
     left, top, right, bottom = image.point(lambda shade: shade < 200).getbbox()
     assert picture.width <= 640 and 0 < left < right < image.width and 0 < top < bottom < image.height
