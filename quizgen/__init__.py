@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from quizgen.api.formulas import formulas as formulas
     from quizgen.api.grade import grade as grade
     from quizgen.api.init import init as init
+    from quizgen.api.mark import mark as mark
     from quizgen.api.practice import practice as practice
     from quizgen.api.preview import preview as preview
     from quizgen.api.term import term as term
@@ -22,13 +23,15 @@ if TYPE_CHECKING:
     from quizgen.core.exact import Vector as Vector
     from quizgen.core.rng import Rng as Rng
     from quizgen.core.schema import Model as Model
+    from quizgen.folder import QuizFolder as QuizFolder
     from quizgen.solver.problem import BaseOptions as BaseOptions
     from quizgen.solver.problem import Problem as Problem
     from quizgen.solver.work import Work as Work
 
-_WORKFLOWS = "build catalogue check correct export formulas grade init practice preview term"
+_WORKFLOWS = "build catalogue check correct export formulas grade init mark practice preview term"
 _HOMES = {name: f"api.{name}" for name in _WORKFLOWS.split()} | {
     "describe": "api.catalogue",
+    "QuizFolder": "folder",
     "QuizgenError": "core.errors",
     "Fraction": "core.exact",
     "Matrix": "core.exact",

@@ -44,6 +44,10 @@ class Registry:
         return self._plugged.get(name) or _installed()[name]
 
 
+def is_built_in(name: str) -> bool:
+    return name in _built_in()
+
+
 def topic_of(problem: AnyProblem) -> str:
     """A built-in type's topic is its folder's docstring; a plugin is a topic of its own."""
     package = type(problem).__module__.rpartition(".")[0]

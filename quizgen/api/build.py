@@ -9,13 +9,14 @@ from msgspec.structs import replace
 
 from quizgen.core.errors import at
 from quizgen.core.workers import Progress, in_parallel
-from quizgen.files.transaction import EXPORT, require_folder, updating
+from quizgen.files.transaction import EXPORT
+from quizgen.folder import QuizFolder
 from quizgen.issuing.items import Issuer
 from quizgen.issuing.plan import Request, plan
 from quizgen.issuing.quiz_file import load_quiz
 from quizgen.printing.pdf import preload
 from quizgen.publishing.documents import publish
-from quizgen.record import RECORD_FILE, Record, load_record
+from quizgen.record import Record
 from quizgen.registry import Registry
 from quizgen.students.roster import read_roster
 
@@ -50,13 +51,13 @@ def build(
     neither makes one for all. Building again keeps what was issued, adds newcomers and applies changes of wording;
     other edits need `reissue`. Without `seed`, the seed is secret. `html` writes printable pages in place of PDFs.
     """
-    out, registry = Path(out), Registry(plugins)
+    out, plugins = Path(out), tuple(plugins)
+    registry = Registry(plugins)
     edited = load_quiz(quiz, registry)
     students = None if roster is None else read_roster(Path(roster))
     request = Request(students, versions, None if seed is None else str(seed), reissue)
-    require_folder(out)
-    with updating(out) as folder:
-        issued = load_record(out) if (out / RECORD_FILE).exists() else None
+    with QuizFolder.editing(out, plugins, may_be_new=True) as folder:
+        issued = folder.record if folder.is_issued else None
         with at(quiz):
             todo = plan(edited, issued, request, registry)
             issuer, kept = Issuer(todo.record, registry), todo.record.versions
@@ -65,10 +66,11 @@ def build(
                 kept = tuple(spread(partial(issuer.reword, todo.reword), kept, doing="Rewording"))
             drawn = spread(issuer.draw, todo.orders, doing="Drawing", meanwhile=preload if pdf and not html else None)
             record = replace(todo.record, versions=(*kept, *drawn))
-        if reissue:
-            folder.prune_made_from(EXPORT)
+        if reissue and issued:
+            folder.files.prune_made_from(EXPORT)
+            folder.supersede("reissue")
         printed = publish(folder, record, ".html" if html else ".pdf" if pdf else None, progress)
-    notices = [*todo.notices, *folder.notices]
+    notices = [*todo.notices, *folder.files.notices]
     if issued and not reissue and issued.settings.title != record.settings.title:
         notices.append(
             f"{out} held '{issued.settings.title}', and keeps its numbers, codes and responses under the new title. "

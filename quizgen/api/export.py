@@ -8,9 +8,11 @@ from typing import Literal
 
 from quizgen.api.export_formats import FORMATS, Job, Made, Options
 from quizgen.core.errors import QuizgenError, suggest
-from quizgen.files.transaction import EXPORT, Folder, updating, write_file
-from quizgen.folder.ledger import load_ledger
-from quizgen.record import RECORD_FILE, Record, load_record
+from quizgen.files.transaction import EXPORT, Transaction, write_file
+from quizgen.folder import QuizFolder, paths
+from quizgen.folder.ledger import Ledger
+from quizgen.folder.rulings import Accept, Drop, Give, NewKey
+from quizgen.publishing.documents import publish_keys
 
 _SENDS = ("worksheets", "feedback", "practice")
 _WITH_KEYS = ("forms-csv", "forms-script", "moodle", "canvas", "json")
@@ -58,10 +60,11 @@ def export(
         raise QuizgenError(f"{root}: there are no practice sheets. Run 'quizgen practice {folder}' first.")
     if asked:
         _require_safe(asked)
-    with updating(root) as output:
-        record, notices = load_record(root), list[str]()
+    with QuizFolder.editing(root, plugins) as opened:
+        publish_keys(opened)  # in case the run that replaced a key was killed
+        output, record, notices = opened.files, opened.record, list[str]()
         if to in _WITH_KEYS:
-            record, notices = _under_rulings(root, record)
+            record, notices = opened.keyed, _rulings_in(opened.ledger)
         made = FORMATS[to].make(Job(root, record, options, asked.suffix.lower() if asked else "", plugins))
         files = _write_as(asked, made, notices) if asked else _write_in(output, made)
     return Exported(tuple(files), (*made.notices, *notices, *output.notices))
@@ -84,29 +87,24 @@ def _require_safe(path: Path) -> None:
     path = path.resolve()
     for root in path.parents:
         name = f"{path.relative_to(root).as_posix().casefold()}/"
-        if name.startswith(_NOT_FOR_EXPORTS) and (root / RECORD_FILE).is_file():
+        if name.startswith(_NOT_FOR_EXPORTS) and (root / paths.RECORD).is_file():
             raise QuizgenError(
                 f"{path}: quizgen keeps that place for its own files, and students may get some of them. "
                 f"Leave out -o, or name a new file in {root / 'instructor'}."
             )
 
 
-def _under_rulings(root: Path, record: Record) -> tuple[Record, list[str]]:
-    """With the keys that `correct` replaced."""
-    ledger, notices = load_ledger(root), []
-    if rulings := ledger.in_force("key"):
-        from quizgen.folder.keys import with_ruled_keys  # slow to import
-
-        record = with_ruled_keys(record, ledger)
-        fields = ", ".join(dict.fromkeys(field for ruling in rulings for field in ruling.fields))
+def _rulings_in(ledger: Ledger) -> list[str]:
+    notices = []
+    if fields := ", ".join(dict.fromkeys(ruling.field for ruling in ledger.in_force(NewKey))):
         notices.append(f"The keys of {fields} are as you corrected them, and their worked solutions are left out.")
-    if rulings := ledger.in_force("accept", "drop", "give"):
-        fields = ", ".join(dict.fromkeys(field for ruling in rulings for field in ruling.fields))
+    waived = (field for ruling in ledger.in_force(Drop, Give) for field in ruling.fields)
+    if fields := ", ".join(dict.fromkeys([*(ruling.field for ruling in ledger.in_force(Accept)), *waived])):
         notices.append(f"Only 'quizgen grade' applies your rulings that accept an answer to, drop or give {fields}.")
-    return record, notices
+    return notices
 
 
-def _write_in(output: Folder, made: Made) -> list[Path]:
+def _write_in(output: Transaction, made: Made) -> list[Path]:
     path = Path("instructor", made.name)
     files = _named(path, made)
     for name, data in files.items():

@@ -1,15 +1,14 @@
-"""Grades response files into an output folder's results."""
+"""`quizgen grade`"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from quizgen.api.regrading import Feedback, GradeResult, Regrading, feedback_kind, without_collection
 from quizgen.core.errors import QuizgenError
 from quizgen.core.workers import Progress
-from quizgen.files.transaction import updating
-from quizgen.grading.results import Results
-from quizgen.grading.review import REVIEW_FILE
+from quizgen.folder import QuizFolder, paths
+from quizgen.grading.session import Session, without_collection
+from quizgen.publishing.results import Feedback, GradeResult, publish_results
 from quizgen.responses.received import DateOrder
 
 Paths = str | Path | Iterable[str | Path]
@@ -21,11 +20,14 @@ def grade(
     *,
     forget: Paths = (),
     feedback: bool | Feedback = True,
+    release: bool = False,
     columns: Mapping[str, str] | None = None,
     dates: DateOrder = "",
+    encoding: str = "",
     review: str | Path | None = None,
     never_lower: bool = False,
     force: bool = False,
+    recover: bool = False,
     gradebook_column: str | None = None,
     hide_names: bool | None = None,
     plugins: Iterable[str | Path] = (),
@@ -34,46 +36,39 @@ def grade(
     """Add `files` to the responses in `folder`, take out those in `forget`, and grade them all into `results/`.
 
     Points typed into `results/review.csv`, or into a copy of it given as `review`, become rulings first.
-    `feedback` is True for a file for each student, "pdf" or "html" to choose its kind, or False. `columns` gives the
-    title of the column for a field, or for "name", "email", "id", "code" or "timestamp". `dates` settles 3/4/2027.
+    `feedback` is True for a file for each student, "pdf" or "html" to choose its kind, or False. `release` puts into it
+    the keys that a classmate could still use. `columns` gives the title of the column for a field, or for "name",
+    "email", "id", "code" or "timestamp". `dates` settles 3/4/2027, and `encoding` is for a file that is not Unicode.
     `never_lower` keeps every score from falling, and `force` takes a file that looks like another quiz's.
-    The kind of feedback, `columns`, `dates`, `gradebook_column` and `hide_names` are remembered for later runs.
+    `recover` grades the stored files again where the list of rulings is lost.
+    The kind of feedback, `release`, `columns`, `dates`, `encoding`, `gradebook_column` and `hide_names` are remembered.
     """
-    root, added, forgotten, kind = Path(folder), _paths(files), _paths(forget), feedback_kind(feedback)
-    added = [path for path in added if path.resolve() != (root / REVIEW_FILE).resolve()]  # it is read in any case
+    root, forgotten = Path(folder), _paths(forget)
+    added = [path for path in _paths(files) if path.resolve() != (root / paths.REVIEW).resolve()]  # read in any case
     if dates not in ("", "day-first", "month-first"):
         raise QuizgenError(f"dates is {dates!r}. Use 'day-first' or 'month-first'.")
-    with updating(root) as output, without_collection():
-        work = Regrading(root, plugins)
-        ledger = work.ledger
-        if not added and not ledger.batches:
+    with QuizFolder.editing(root, plugins) as opened, without_collection():
+        if recover:
+            added = [*opened.start_ledger_again(), *added]
+        ledger = opened.ledger
+        if not added and not ledger.batches and not recover:
             raise QuizgenError(
                 f"{root}: no responses were given yet. Name the file: quizgen grade {root} responses.csv"
             )
         for path in forgotten:
-            work.inbox.forget(path, is_replaced=path in added)
-        work.inbox.add(added, columns or {}, dates)
+            opened.inbox.forget(path, is_replaced=path in added)
+        opened.inbox.add(added, columns or {}, dates, encoding)
         if gradebook_column is not None:
             ledger.gradebook_column = gradebook_column.strip() or None
         if hide_names is not None:
             ledger.hide_names = hide_names
-        if not force:
-            work.require_this_quiz()
-        work.read_review(Path(review) if review else None)
-        result = work.write(output, work.graded(progress, never_lower=never_lower), kind, progress)
-    return replace(result, lines=(*result.lines, *output.notices))
+        session = Session(opened, progress)
+        session.take_in(force=force or recover)
+        if not recover:
+            session.read_review(Path(review) if review else None)
+        result = publish_results(session, feedback, progress, never_lower=never_lower, release=release)
+    return replace(result, lines=(*opened.files.notices, *result.lines))
 
 
-def current_results(folder: str | Path, plugins: Iterable[str | Path] = ()) -> Results:
-    """Grade what `folder` holds, with any points typed into its review.csv, and write nothing.
-
-    Before any responses are given, everyone on the roster is missing.
-    """
-    with without_collection():
-        work = Regrading(Path(folder), plugins)
-        work.read_review()
-        return Results(work.record, tuple(one.paper for one in work.graded()))
-
-
-def _paths(paths: Paths) -> list[Path]:
-    return [Path(paths)] if isinstance(paths, str | Path) else [Path(path) for path in paths]
+def _paths(given: Paths) -> list[Path]:
+    return [Path(given)] if isinstance(given, str | Path) else [Path(path) for path in given]

@@ -6,8 +6,8 @@ from typing import Final
 
 from quizgen.core.errors import QuizgenError
 from quizgen.exporting.google.handout import Mail, mail_to
-from quizgen.folder.ledger import LEDGER_FILE
-from quizgen.record import RECORD_FILE, Record
+from quizgen.folder import QuizFolder, paths
+from quizgen.record import Record
 from quizgen.record.sheets import sheets_of
 
 _SUFFIXES: Final = (".pdf", ".html")
@@ -28,17 +28,14 @@ def worksheet_mails(root: Path, record: Record) -> list[Mail]:
 
 
 def feedback_mails(root: Path, plugins: Iterable[str | Path]) -> list[Mail]:
-    from quizgen.api.regrading import Regrading  # grading is slow to import, and worksheets do not need it
-    from quizgen.grading.changes import record_changes
+    from quizgen.grading.session import Session  # grading is slow to import, and worksheets do not need it
     from quizgen.reporting.feedback import feedback_file
 
-    work = Regrading(root, plugins)
-    work.read_review()
-    graded = work.graded()
-    if record_changes(graded, work.ledger):
+    outcome = Session(QuizFolder(root, plugins)).as_it_stands()
+    if outcome.changes:
         raise QuizgenError(f"{root}: scores have changed since the feedback was written. Run 'quizgen grade {root}'.")
     mails = []
-    for paper in (one.paper for one in graded):
+    for paper in outcome.results.papers:
         file = _first_there(root / feedback_file(paper.student, suffix) for suffix in _SUFFIXES)
         mails.append(mail_to(paper.student, file, "no feedback file; grade again" if paper.answers else paper.status))
     if not any(mail.file for mail in mails):
@@ -48,7 +45,7 @@ def feedback_mails(root: Path, plugins: Iterable[str | Path]) -> list[Mail]:
 
 def last_change(root: Path, mails: Iterable[Mail]) -> int:
     """In microseconds, which JavaScript's numbers still hold exactly."""
-    files = (root / RECORD_FILE, root / LEDGER_FILE, *(mail.file for mail in mails if mail.file))
+    files = (root / paths.RECORD, root / paths.LEDGER, *(mail.file for mail in mails if mail.file))
     return max(file.stat().st_mtime_ns for file in files if file.exists()) // 1000
 
 

@@ -6,16 +6,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from quizgen.api.grade import current_results
 from quizgen.core.errors import QuizgenError, at
 from quizgen.core.workers import Progress, in_parallel
-from quizgen.files.transaction import require_folder, updating
-from quizgen.folder.ledger import load_ledger
+from quizgen.folder import QuizFolder, paths
 from quizgen.issuing.plan import MAX_VERSIONS
 from quizgen.practising.sheets import SheetDrawer, blank_practice, needs, practice_seed, with_corrections
 from quizgen.publishing.documents import publish
-from quizgen.record import RECORD_FILE, Record, Student, load_record
-from quizgen.registry import Registry
+from quizgen.publishing.results import current_results
+from quizgen.record import Record, Student
 
 _SHEETS_WORTH_A_WORKER = 30
 
@@ -43,14 +41,14 @@ def practice(
     adds students graded since. `pdf` and `html` are as for `build`.
     """
     root, plugins = Path(folder), tuple(plugins)
-    out, registry = root / "practice" if out is None else Path(out), Registry(plugins)
-    results = current_results(root, plugins)
+    out = root / paths.PRACTICE if out is None else Path(out)
+    graded, results = current_results(root, plugins)
+    registry = graded.registry
     if not any(paper.answers for paper in results.papers):
         raise QuizgenError(f"{root}: no answers are graded yet. Grade first: quizgen grade {root} responses.csv")
-    require_folder(out)
-    with updating(out) as output, at(root):
-        if (out / RECORD_FILE).exists():
-            record = load_record(out)
+    with QuizFolder.editing(out, plugins, may_be_new=True) as output, at(root):
+        if output.is_issued:
+            record = output.record
             if record.seed != practice_seed(results.record):
                 raise QuizgenError(
                     f"{out} holds another quiz, or practice from before a reissue. Name a new folder with -o."
@@ -61,7 +59,7 @@ def practice(
         wanted = needs(record, results)
         if len(record.versions) + len(wanted) > MAX_VERSIONS:
             raise QuizgenError(f"more than {MAX_VERSIONS:,} students need a sheet. Grade them in several folders.")
-        drawer = SheetDrawer(record, results.record, registry, list(load_ledger(root).in_force("key")))
+        drawer = SheetDrawer(record, results.record, registry, list(graded.keys.replaced()))
         sheets = list(
             in_parallel(drawer, wanted, doing="Drawing", progress=progress, per_worker=_SHEETS_WORTH_A_WORKER)
         )
@@ -74,4 +72,4 @@ def practice(
     notices = [f"Left out where there is no new problem to ask: {left_out}."] if left_out else []
     if waiting := sum(paper.status == "review" for paper in results.papers):
         notices.append(f"Students waiting for review: {waiting}. An answer in review.csv does not count as missed.")
-    return Practice(out, record, added, (*notices, *output.notices))
+    return Practice(out, record, added, (*notices, *output.files.notices))

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from quizgen.api.grade import current_results
 from quizgen.core.errors import QuizgenError
 from quizgen.core.workers import Progress
 from quizgen.files.csv_out import csv_bytes
 from quizgen.files.transaction import require_folder, updating
-from quizgen.grading.review import REVIEW_FILE
+from quizgen.folder import paths
+from quizgen.publishing.results import current_results
 from quizgen.reporting.term import Summary, summary_of, week_of
 
 
@@ -37,11 +37,11 @@ def term(
     require_folder(out)
     weeks, notices = {}, []
     for done, root in enumerate(roots.values(), 1):
-        results = current_results(root, plugins)
+        _, results = current_results(root, plugins)
         if any(paper.answers or paper.score is not None for paper in results.papers):
             weeks[root] = week_of(results)
             if any(paper.status == "review" for paper in results.papers):
-                notices.append(f"Some scores may still rise: see {root / REVIEW_FILE}.")
+                notices.append(f"Some scores may still rise: see {root / paths.REVIEW}.")
         else:
             notices.append(f"{root} is left out: nothing in it is graded yet.")
         if progress:

@@ -42,6 +42,9 @@ def regrade_options(function: Any) -> Any:
     help="The column that holds a field, or the name, email, id, code or timestamp. Remembered.",
 )
 @click.option("--dates", type=click.Choice(["day-first", "month-first"]), help="How to read 3/4/2027. Remembered.")
+@click.option("--encoding", default="", metavar="NAME", help="Of a file that is not Unicode: windows-1251. Remembered.")
+@click.option("--release", is_flag=True, help="Put all keys into the feedback, though some have yet to hand in.")
+@click.option("--recover", is_flag=True, help="Where grading.json is lost, grade the stored files again without it.")
 @click.option("--review", type=PATH, metavar="FILE", help="Read points from this copy of review.csv.")
 @click.option("--force", is_flag=True, help="Take a file that looks like another quiz's.")
 @click.option("--column", "gradebook_column", metavar="NAME", help="The gradebook column to fill. Remembered.")

@@ -1,6 +1,6 @@
 """The plain tables that every build leaves for the instructor."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from quizgen.core.exact import short_text
 from quizgen.record import Record
@@ -25,13 +25,14 @@ def response_template_rows(record: Record, sheets: Iterable[Sheet]) -> Iterator[
     """For typing in answers from paper: a row for each student, or else for each version."""
     fields = [field for question in record.questions for field in question.fields]
     yield "Name", "Email", "Code", *fields
-    people = [(s.name, s.email, s.code) for s in record.students if not s.withdrawn]
+    # Unnamed copies go to whoever sits there, so their codes must be copied from the papers.
+    is_known = not record.dealt or len(record.versions) == 1
+    people = [(s.name, s.email, s.code if is_known else "") for s in record.students if not s.withdrawn]
     for person in people or [("", "", sheet.version.code) for sheet in sheets]:
         yield *person, *[""] * len(fields)
 
 
-def student_rows(record: Record, sheets: Iterable[Sheet], suffix: str) -> Iterator[Sequence[str]]:
-    """Who gets which file."""
+def student_rows(record: Record, files: Mapping[str, str]) -> Iterator[Sequence[str]]:
+    """Who gets which file. `files` has each version's worksheet, by its code."""
     yield "name", "email", "id", "code", "file"
-    files = {sheet.version.code: f"students/{sheet.stem}{suffix}" for sheet in sheets}
     yield from ((s.name, s.email, s.id, s.code, files[s.code]) for s in record.students if not s.withdrawn)

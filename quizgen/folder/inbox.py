@@ -1,8 +1,7 @@
-"""Takes response files in and out of an output folder, and refuses those that belong to another quiz."""
+"""Takes response files in and out of a quiz's folder. None is ever deleted, and none is read unless it is whole."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
-from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
@@ -10,173 +9,192 @@ from msgspec.structs import replace
 
 from quizgen.core.errors import QuizgenError
 from quizgen.files.names import file_stem
-from quizgen.files.people import folded
 from quizgen.files.tables import read_bytes
-from quizgen.folder.ledger import RECEIVED, Ledger
-from quizgen.grading.papers import Grader, waived_fields
+from quizgen.files.transaction import Transaction, file_digest
+from quizgen.folder.ledger import Ledger
+from quizgen.folder.paths import FORGOTTEN, RECEIVED
+from quizgen.folder.rulings import Drop, Give
 from quizgen.record import Record
 from quizgen.responses.columns import tidy_mapping, titled
 from quizgen.responses.received import DateOrder, Received
-from quizgen.responses.submissions import Submission, fields_of, read_submissions
+from quizgen.responses.submissions import Origin, Submission, fields_of, read_submissions
 
-_ROWS_SAMPLED = 40
-_FORCE = "Check the file and the folder, or add --force if they do belong together."
-
-
-def digest(data: bytes) -> str:
-    return sha256(data).hexdigest()[:24]
+Tables = list[tuple[Origin, list[Submission]]]
 
 
 class Inbox:
-    """The ledger's files, with this run's changes. Nothing is written: `new` and `gone` say what should be."""
+    """The ledger's files, with this run's changes. Nothing is staged until `save`."""
 
-    def __init__(self, root: Path, record: Record, ledger: Ledger) -> None:
-        self._root, self._record, self._ledger = root, record, ledger
-        self.new: dict[str, bytes] = {}
-        self.gone: list[Received] = []
-        self.notices: list[str] = []
+    def __init__(self, files: Transaction, record: Record, ledger: Ledger) -> None:
+        self._files, self._record, self._ledger = files, record, ledger
+        self.new: dict[str, bytes] = {}  # by the name under `RECEIVED`
+        self._gone: list[Received] = []
+        self._mended: dict[str, bytes] = {}
         self._columns: dict[str, str] = {}
 
-    def forget(self, path: Path, *, is_replaced: bool) -> None:
-        files = self._ledger.files
-        content = digest(read_bytes(path)) if path.is_file() else ""
-        named = [file for file in files if file.given == path.name]
-        same = [file for file in files if file.digest == content]
-        found = (named if is_replaced else []) or same or named or [file for file in files if file.name == path.name]
-        if not found or (len(found) > 1 and not is_replaced):
-            cause = "several files of that name were" if found else "no such file was"
-            names = ", ".join(file.name for file in found or files) or "none"
-            raise QuizgenError(
-                f"--forget {path}: {cause} given. Name one of those in {self._root / RECEIVED}: {names}."
-            )
-        self.gone += found
-        self._ledger.files = [file for file in files if file not in found]
-        self.notices += [f"Forgot {file.name}." for file in found]
+    @property
+    def optional_fields(self) -> set[str]:
+        """A file needs no column for these, since they were dropped or given."""
+        return {field for ruling in self._ledger.in_force(Drop, Give) for field in ruling.fields}
 
-    def add(self, paths: Sequence[Path], columns: Mapping[str, str], dates: DateOrder) -> None:
-        """`columns` and `dates` apply to these files and later ones or, with no paths, to those already here."""
+    def forget(self, path: Path, *, is_replaced: bool) -> None:
+        """`is_replaced`: the file at `path` is a mended copy, which is to be added."""
+        files = self._ledger.files
+        content = file_digest(read_bytes(path)) if path.is_file() else ""
+        named = [file for file in files if file.given == path.name]
+        found = [file for file in files if file.digest == content] or named
+        found = found or [file for file in files if file.name == path.name]
+        if len(found) > 1 and is_replaced:
+            found = self._originals(path, found)
+        elif len(found) > 1:
+            found = []
+        if not found:
+            cause = "several files of that name were" if named else "no such file was"
+            names = ", ".join(file.name for file in named or files) or "none"
+            raise QuizgenError(
+                f"--forget {path}: {cause} given. Name one of those in {self._files.root / RECEIVED}: {names}."
+            )
+        self._gone += found
+        self._ledger.files = [file for file in files if file not in found]
+
+    def _originals(self, path: Path, namesakes: list[Received]) -> list[Received]:
+        """The file that a mended copy is most like, and earlier downloads that it holds whole. None, if in doubt."""
+        mended = _signs(self._read(replace(namesakes[-1], name=path.name), read_bytes(path)))
+        signs = {file.name: _signs(self._read(file, self._data(file))) for file in namesakes}
+        likeness = {name: len(own & mended) / (len(own | mended) or 1) for name, own in signs.items()}
+        best, second, *_ = sorted(likeness, key=likeness.__getitem__, reverse=True)
+        if likeness[best] == likeness[second] and (not likeness[best] or signs[best] != signs[second]):
+            return []
+        return [file for file in namesakes if signs[file.name] <= signs[best]]
+
+    def add(self, paths: Sequence[Path], columns: Mapping[str, str], dates: DateOrder, encoding: str) -> None:
+        """The options apply to these files and later ones or, with no paths, to those already here."""
         ledger = self._ledger
         self._columns = tidy_mapping(columns, fields_of(*self._record.issues))
         # A title can be looked for in later files, but a column's number says nothing about them.
         ledger.columns = {k: title for k, title in (ledger.columns | self._columns).items() if title[:1] != "#"}
-        ledger.dates = dates or ledger.dates
-        contents = {digest(data): (path, data) for path in paths for data in [read_bytes(path)]}
-        for index, file in enumerate(ledger.files):
-            if not paths or file.digest in contents:
-                file = replace(file, columns=file.columns | self._columns, dates=dates or file.dates)
-            ledger.files[index] = replace(file, dates=file.dates or dates)
+        ledger.dates, ledger.encoding = dates or ledger.dates, encoding or ledger.encoding
+        contents = {file_digest(data): (path, data) for path in paths for data in [read_bytes(path)]}
         known = {file.digest: file for file in ledger.files}
-        ledger.batches += bool(contents.keys() - known.keys())
+        batch = ledger.batches + 1
         for content, (path, data) in contents.items():
             if content in known:
-                self.notices.append(f"{path.name} was given before, and counts once.")
-                if not (self._root / RECEIVED / known[content].name).is_file():
-                    self.new[known[content].name] = data
-                continue
-            name, issue = self._free_name(path), len(self._record.earlier)
-            file = Received(
-                name,
-                path.name,
-                content,
-                ledger.batches,
-                issue,
-                date.today(),
-                ledger.columns | self._columns,
-                ledger.dates,
-            )
-            # A mended copy of a file takes its place in time, so its rows are not new arrivals.
-            if old := next((old for old in self.gone if old.given == path.name), None):
-                file = replace(file, batch=old.batch, issue=old.issue)
-            ledger.files.append(file)
-            self.new[name] = data
+                self._take_again(known[content], path, data)
+            else:
+                ledger.files.append(self._take(path, data, batch))
+        for index, file in enumerate(ledger.files):
+            if not paths or file.digest in contents:
+                options = {"dates": dates or file.dates, "encoding": encoding or file.encoding}
+                file = replace(file, columns=file.columns | self._columns, **options)
+            ledger.files[index] = replace(file, dates=file.dates or dates)
         ledger.files.sort(key=lambda file: file.batch)
+        ledger.batches = max([ledger.batches, *(file.batch for file in ledger.files)])
 
-    def rows(self) -> list[Submission]:
-        rows: list[Submission] = []
-        unused = dict(self._columns)
+    def _take(self, path: Path, data: bytes, batch: int) -> Received:
+        ledger, content = self._ledger, file_digest(data)
+        name = self._free_name(path, content)
+        self.new[name] = data
+        for old in (*self._gone, *ledger.forgotten):
+            if old.digest == content:
+                return replace(old, name=name)
+        issue = len(self._record.earlier)
+        # A mended copy of a file takes its place in time, so its rows are not new arrivals.
+        if replaced := [old for old in self._gone if path.name in (old.given, old.name)]:
+            batch, issue = replaced[0].batch, replaced[-1].issue
+        encoding = ledger.encoding or self._record.encoding
+        return Received(name, path.name, content, batch, issue, date.today(), ledger.columns, ledger.dates, encoding)
+
+    def _take_again(self, file: Received, path: Path, data: bytes) -> None:
+        if self._stored(file.name) == data:
+            self._files.notices.append(f"{path.name} was given before, and counts once.")
+        else:
+            self._mended[file.name] = data
+            self._files.notices.append(f"The stored copy of {path.name} was missing or damaged, and is mended.")
+
+    def unlisted(self) -> list[Path]:
+        """Stored files that the ledger does not know, as when an older ledger was put back."""
+        listed = {file.name for file in (*self._ledger.files, *self._gone, *self._ledger.forgotten)}
+        contents = {file.digest for file in self._ledger.files}
+        stored = (self._files.root / RECEIVED).glob("[0-9]*-*")
+        found = [path for path in stored if path.name not in listed and file_digest(path.read_bytes()) not in contents]
+        return sorted(found, key=lambda path: (len(path.name.partition("-")[0]), path.name))
+
+    def tables(self) -> Tables:
+        tables: Tables = []
         for file in self._ledger.files:
+            tables += self._read(file, self._data(file))
+        for field, title in self._columns.items():
+            if not any(titled(origin.header, title) for origin, _ in tables):
+                raise QuizgenError(
+                    f"--map {field}: no one column is titled {title!r}. Copy the title, or give its number: #4."
+                )
+        return tables
+
+    def save(self) -> None:
+        """Call this before the ledger is written, so that a kill leaves no ledger that names a missing file."""
+        ledger, files = self._ledger, self._files
+        for name in (*self._mended, *(file.name for file in self._gone)):
+            if (data := self._stored(name)) is not None and name not in self.new:
+                kept = next(n for n in _variants(name) if self._holds(FORGOTTEN + n, file_digest(data)))
+                files.move(RECEIVED + name, FORGOTTEN + kept)
+                if name not in self._mended:
+                    path = files.root / FORGOTTEN / kept
+                    files.notices.append(f"Forgot {name}. To bring it back, give {path} to 'quizgen grade'.")
+            elif name not in self._mended:
+                files.notices.append(f"Forgot {name}.")
+        for name, data in (self.new | self._mended).items():
+            files.write(RECEIVED + name, data)
+        in_use = {file.digest for file in ledger.files}
+        ledger.forgotten = [file for file in (*ledger.forgotten, *self._gone) if file.digest not in in_use]
+
+    def _read(self, file: Received, data: bytes) -> Tables:
+        try:
+            return read_submissions(file, data, self._record, self.optional_fields)
+        except QuizgenError as error:
             # Messages name a new file as the instructor knows it.
             name = file.given if file.name in self.new else file.name
-            try:
-                tables = read_submissions(file, self._data(file), self._record, waived_fields(self._ledger))
-            except QuizgenError as error:
-                raise QuizgenError(str(error).replace(file.name, name, 1)) from None
-            for origin, table in tables:
-                rows += table
-                unused = {field: title for field, title in unused.items() if not titled(origin.header, title)}
-        for field, title in unused.items():
-            raise QuizgenError(
-                f"--map {field}: no one column is titled {title!r}. Copy the title, or give its number: #4."
-            )
-        return rows
+            raise QuizgenError(str(error).replace(file.name, name, 1)) from None
 
     def _data(self, file: Received) -> bytes:
-        path = self._root / RECEIVED / file.name
-        if file.name in self.new:
-            return self.new[file.name]
-        if not path.is_file():
+        for given in (self.new, self._mended):
+            if file.name in given:
+                return given[file.name]
+        data = self._stored(file.name)
+        if data is None or file_digest(data) != file.digest:
+            fault = "is missing" if data is None else "is not as it was given, and may be damaged"
             raise QuizgenError(
-                f"{path} is missing. Give {file.given} again, or leave it out with --forget {file.name}."
+                f"{self._files.root / RECEIVED / file.name} {fault}. "
+                f"Give {file.given} again, or leave it out with --forget {file.name}."
             )
-        return read_bytes(path)
+        return data
 
-    def _free_name(self, path: Path) -> str:
-        taken = {file.name.casefold() for file in (*self._ledger.files, *self.gone)}
+    def _stored(self, name: str) -> bytes | None:
+        path = self._files.root / RECEIVED / name
+        return read_bytes(path) if path.is_file() else None
+
+    def _holds(self, name: str, content: str) -> bool:
+        """Whether the place is free, or has this content already."""
+        path = self._files.root / name
+        return not path.exists() or file_digest(path.read_bytes()) == content
+
+    def _free_name(self, path: Path, content: str) -> str:
+        ledger = self._ledger
+        if path.resolve().parent == (self._files.root / RECEIVED).resolve() and not self._gone:
+            return path.name
+        earlier = [file.name for file in ledger.forgotten if file.digest == content]
+        taken = {file.name.casefold() for file in (*ledger.files, *self._gone, *ledger.forgotten)}
+        taken -= {name.casefold() for name in earlier}
         stem, ending = file_stem(path.stem) or "responses", file_stem(path.suffix)[:10] or "csv"
-        names = (f"{number}-{stem}.{ending}" for number in count(len(self._ledger.files) + 1))
-        return next(name for name in names if name.casefold() not in taken)
+        numbered = (f"{number}-{stem}.{ending}" for number in count(len(ledger.files) + 1))
+        names = (name for names in (earlier, numbered) for name in names)
+        return next(name for name in names if name.casefold() not in taken and self._holds(RECEIVED + name, content))
 
 
-def require_this_quiz(rows: list[Submission], grader: Grader) -> list[str]:
-    """Refuse a new table whose codes are another quiz's, or whose titles and answers both are. Else give warnings."""
-    identifier, origin = grader.identifier, rows[0].origin
-    codes = [code for row in rows for code in (row.claim.code, *(row.versions or {}).values()) if code.strip()]
-    if any(map(identifier.known_code, codes)):
-        return []
-    foreign = [code for code in codes[:_ROWS_SAMPLED] if identifier.is_foreign(code)]
-    if 2 * len(foreign) > len(codes[:_ROWS_SAMPLED]):
-        raise QuizgenError(f"{origin.file.given}: its codes, such as {foreign[0]}, belong to another quiz. {_FORCE}")
-    if _lacks_codes(rows, grader):
-        raise QuizgenError(
-            f"{origin.file.given}: no column says which version each row answers. Title one Code, name it with "
-            '--map "code=column title", or add --force and give each row its code in review.csv.'
-        )
-    # A field that this quiz lacks is stronger evidence than a title, and choices are often right by luck.
-    surplus, sample = origin.layout.surplus, rows[:_ROWS_SAMPLED]
-    if not _is_mostly_wrong(sample, grader, among=2 if surplus else 5):
-        return []
-    if title := surplus[0] if surplus else _strange_title(rows[0], grader.record):
-        raise QuizgenError(
-            f"{origin.file.given}: this looks like another quiz's file, with a column {title[:60]!r} "
-            f"and few right answers. {_FORCE}"
-        )
-    return [f"Few answers in {origin.file.given} are right. If it is another quiz's file, take it out with --forget."]
+def _signs(tables: Tables) -> set[str]:
+    """Who is in a file, and what they sent."""
+    return {sign for _, rows in tables for row in rows if not row.is_blank for sign in (row.id, str(row.claim))}
 
 
-def _lacks_codes(rows: list[Submission], grader: Grader) -> bool:
-    """Without a roster only a code tells versions apart. After a reissue, a row without one goes to review."""
-    record, layout = grader.record, rows[0].origin.layout
-    is_needed = len(record.versions) > 1 and not record.students and not record.earlier
-    return is_needed and "code" not in layout.roles and not layout.versions and not any(map(grader.code_of, rows))
-
-
-def _strange_title(row: Submission, record: Record) -> str:
-    """Where titles name their topics, one of the many that name the wrong topic."""
-    layout = row.origin.layout
-    wording = {f: label for q in record.questions for f, label in zip(q.fields, q.labels, strict=True)}
-    for item in record.versions[0].items():  # a form for one version may have the whole question as its title
-        wording |= {field.id: f"{wording[field.id]} {field.ask} {item.prompt[:2000]}" for field in item.fields}
-    titles = {field: title for field, text in layout.titles.items() if len(title := folded(text[:300])) > 6}
-    strange = [
-        f for f, title in titles.items() if not set(title.split()[:3]) <= set(folded(wording.get(f, "")).split())
-    ]
-    is_telling = len(set(titles.values())) > 1 and 2 * len(strange) > len(titles)
-    return row.origin.header[layout.fields[strange[0]][0]] if is_telling else ""
-
-
-def _is_mostly_wrong(rows: list[Submission], grader: Grader, among: int) -> bool:
-    """Whether fewer than one in `among` is right, of enough answers to tell."""
-    codes = [(row, grader.code_of(row)) for row in rows]
-    verdicts = [a.verdict for row, code in codes if code for a in grader.scorer.score(grader.script(row, code)).answers]
-    judged = [verdict for verdict in verdicts if verdict != "blank"]
-    return len(judged) >= among - 1 and among * judged.count("correct") < len(judged) and "wrong" in judged
+def _variants(name: str) -> Iterable[str]:
+    yield name
+    yield from (Path(name).with_stem(f"{Path(name).stem}-{number}").name for number in count(2))

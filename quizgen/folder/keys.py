@@ -1,52 +1,140 @@
-"""Finds the versions that a ruling on a key bears on, and puts the new key into them."""
+"""Finds the questions that rulings on keys reach, in every version and issue, and puts new keys into them."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from quizgen.answers import ChoiceField, Field, with_key
-from quizgen.folder.ledger import Ledger, Ruling
-from quizgen.record import Item, Record, Version
+from quizgen.answers import Field
+from quizgen.core.errors import QuizgenError
+from quizgen.core.schema import plain, to_json
+from quizgen.folder.rulings import Accept, NewKey, Waiver
+from quizgen.record import Item, Question, Record, Source, Version
+from quizgen.registry import Registry
 
 
-def same_question(item: Item) -> object:
+def same_question(item: Item) -> tuple[object, ...]:
     """Equal for two versions that ask the very same thing, whatever the order of their options."""
-    asked = [(f.ask, sorted(f.options) if isinstance(f, ChoiceField) else f.key_text()) for f in item.fields]
-    return item.number, item.source, item.prompt, asked
+    asked = [(field.ask, field.full_key(), *sorted(getattr(field, "options", ()))) for field in item.fields]
+    return item.prompt, *asked
+
+
+def counterpart(question: Question, issue: Record, registry: Registry) -> Question | None:
+    """The same question in another issue, though it may have been reworded or moved there."""
+    sources = [_without_wording(source, registry) for source in question.sources]
+    alike = [
+        other
+        for other in issue.questions
+        if len(other.fields) == len(question.fields)
+        and [_without_wording(source, registry) for source in other.sources] == sources
+    ]
+    in_place = [other for other in alike if other.number == question.number]
+    if len(alike) > 1:  # two open questions, say, differ in nothing but their wording
+        alike = [other for other in alike if other.sources == question.sources and len(in_place) != 1] or in_place
+    return alike[0] if len(alike) == 1 else None
+
+
+def waived(rulings: Sequence[Waiver], record: Record, registry: Registry) -> list[dict[str, Waiver]]:
+    """For each issue, the fields that were dropped or given."""
+    found: list[dict[str, Waiver]] = [{} for _ in record.issues]
+    for ruling in rulings:
+        for question in record.issues[ruling.issue].questions:
+            parts = [index for index, field in enumerate(question.fields) if field in ruling.fields]
+            for number, issue in enumerate(record.issues if parts else ()):
+                if same := question if number == ruling.issue else counterpart(question, issue, registry):
+                    found[number] |= {same.fields[index]: ruling for index in parts}
+    return found
+
+
+def _without_wording(source: Source, registry: Registry) -> Any:
+    options: Any = source.options
+    if source.type in registry:
+        try:
+            task = source.task(registry[source.type])
+            options = task.problem.fixed_options(task.options)
+        except QuizgenError:  # the type no longer takes the options that were issued
+            pass
+    return plain([source.type, options, source.given, source.parts, source.places, source.answer_as])
+
+
+class _Reach(NamedTuple):
+    ruling: NewKey | Accept
+    item: Item  # the one that she ruled on
+    part: int  # the index of its field
+    numbers: dict[int, int]  # where it is the same for everyone: its number in each other issue, by that issue's
 
 
 class KeyRulings:
-    """The `key` and `accept` rulings in force. Each names one version, and holds for all that ask the same."""
+    """The rulings that replace a key or accept an answer. Each names one version."""
 
-    def __init__(self, record: Record, ledger: Ledger) -> None:
-        versions = {version.code: version for issue in record.issues for version in issue.versions}
-        self._decimal = record.settings.decimal
-        self._rulings = [
-            (ruling, same_question(item))
-            for ruling in ledger.in_force("key", "accept")
-            for item in (versions[ruling.code].items() if ruling.code in versions else ())
-            if any(field.id in ruling.fields for field in item.fields)
+    def __init__(self, record: Record, rulings: Sequence[NewKey | Accept], registry: Registry) -> None:
+        self._record, self._registry = record, registry
+        self._issue_of = {v.code: number for number, issue in enumerate(record.issues) for v in issue.versions}
+        self._reaches = [reach for ruling in rulings for reach in self._reach_of(ruling)]
+
+    def replaced(self) -> Iterator[tuple[Source, Item]]:
+        """The problems whose keys were wrong, as they were issued."""
+        for ruling, item, _, _ in self._reaches:
+            if isinstance(ruling, NewKey):
+                yield self._record.issues[self._issue_of[ruling.code]].source(item), item
+
+    def near(self, version: Version) -> list[NewKey | Accept]:
+        """Those that may reach the version, found without decoding it."""
+        issue, items = self._issue_of[version.code], bytes(version.encoded_items) if self._reaches else b""
+        return [r.ruling for r in self._reaches if issue in r.numbers or to_json(r.item.prompt) in items]
+
+    def on(self, item: Item, issue: int) -> list[tuple[int, NewKey | Accept]]:
+        """Those that reach an item as it was issued, each with the index of its field."""
+        return [(reach.part, reach.ruling) for reach in self._reaches if _is_reached(item, issue, reach)]
+
+    def applied(self, item: Item, issue: int) -> Item:
+        """With its new keys, and without the working that led to the old ones. If it has none, the item itself."""
+        keys = {part: ruling.answer for part, ruling in self.on(item, issue) if isinstance(ruling, NewKey)}
+        if not keys:
+            return item
+        decimal = self._record.issues[issue].settings.decimal
+        fields: list[Field] = list(item.fields)
+        for part, answer in keys.items():
+            fields[part] = fields[part].with_key(answer, decimal)
+        return replace(item, fields=tuple(fields), solution="")
+
+    def keyed(self) -> Record:
+        """The record with every new key in place."""
+
+        def keyed(version: Version, issue: int) -> Version:
+            if not self.near(version):
+                return version
+            return Version.of(version.code, version.stream, (self.applied(item, issue) for item in version.items()))
+
+        *earlier, current = [
+            replace(issue, versions=tuple(keyed(version, number) for version in issue.versions))
+            for number, issue in enumerate(self._record.issues)
         ]
+        return replace(current, earlier=tuple(earlier))
 
-    def on(self, item: Item) -> list[Ruling]:
-        asked = same_question(item) if self._rulings else None
-        return [ruling for ruling, question in self._rulings if question == asked]
+    def _reach_of(self, ruling: NewKey | Accept) -> Iterator[_Reach]:
+        issues = self._record.issues
+        if ruling.code not in self._issue_of:  # the record was restored from before that version was drawn
+            return
+        own = self._issue_of[ruling.code]
+        version = next(version for version in issues[own].versions if version.code == ruling.code)
+        for item in version.items():
+            question = issues[own].question(item)
+            if ruling.field in question.fields:
+                others = [n for n in range(len(issues)) if n != own and self._is_fixed(issues[own].source(item))]
+                same = {n: counterpart(question, issues[n], self._registry) for n in others}
+                numbers = {n: other.number for n, other in same.items() if other}
+                yield _Reach(ruling, item, question.fields.index(ruling.field), numbers)
 
-    def rekeyed(self, item: Item) -> Item:
-        keys = {ruling.fields[0]: ruling.answer for ruling in self.on(item) if ruling.kind == "key"}
-
-        def keyed(field: Field) -> Field:
-            return with_key(field, keys[field.id], self._decimal) if field.id in keys else field
-
-        return replace(item, fields=tuple(map(keyed, item.fields))) if keys else item
+    def _is_fixed(self, source: Source) -> bool:
+        if source.given is not None or source.type not in self._registry:
+            return source.given is not None
+        task = source.task(self._registry[source.type])
+        return not task.problem.is_random(task.options)
 
 
-def with_ruled_keys(record: Record, ledger: Ledger) -> Record:
-    """The record with the keys that the instructor replaced, and without the working that led to the old ones."""
-    rulings = KeyRulings(record, ledger)
-
-    def corrected(item: Item) -> Item:
-        rekeyed = rulings.rekeyed(item)
-        return item if rekeyed is item else replace(rekeyed, solution="")
-
-    return replace(
-        record, versions=tuple(Version.of(v.code, v.stream, map(corrected, v.items())) for v in record.versions)
-    )
+def _is_reached(item: Item, issue: int, reach: _Reach) -> bool:
+    """The same words and keys, wherever a pool or a bank put them; or a fixed question that a reissue kept."""
+    if item.prompt == reach.item.prompt and same_question(item) == same_question(reach.item):
+        return True
+    return (item.number, item.source) == (reach.numbers.get(issue), reach.item.source)

@@ -1,55 +1,31 @@
 """What grading remembers between runs: the files received, the rulings, and the scores last given.
 
-It is one JSON file, so that it changes all at once. Every later release must open it: add keys, never change one.
+It is one JSON file, so that it changes all at once. Every later release must open it: add keys, or raise the format.
 """
 
 from datetime import date, datetime
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, TypeVar
 
 from msgspec import Struct, field
 
-from quizgen.core.exact import ZERO, Fraction
-from quizgen.core.schema import to_json
+from quizgen.core.exact import Fraction
+from quizgen.core.schema import from_json, to_json
 from quizgen.files.stored import load_stored
-from quizgen.grading.results import Status
+from quizgen.folder.rulings import AnswerPoints, Reviewed, RowRuling, Ruling
 from quizgen.responses.received import DateOrder, Received
 
-LEDGER_FILE = "instructor/grading.json"
-RECEIVED = "instructor/received/"
-FORMAT = 1
+FORMAT = 2
 
-Kind: TypeAlias = Literal[
-    "key", "accept", "drop", "give", "score", "extend", "excuse", "answer", "count", "assign", "ignore", "floor"
-]
+Status: TypeAlias = Literal["graded", "missing", "late", "excused", "withdrawn", "review"]
+R = TypeVar("R")
 
 
-class Ruling(Struct, frozen=True, omit_defaults=True):
-    kind: Kind
-    made: date = field(default_factory=date.today)
-    fields: tuple[str, ...] = ()
-    issue: int = 0  # whose fields they are
-    code: str = ""  # key, accept: a version that has the question; count, assign: the version to grade against
-    student: str = ""  # a student's key
-    who: str = ""  # that student, for people to read
-    item: str = ""  # an ID from review.csv or rows.csv
-    key: str = ""  # answer: the key that it was judged against
-    answer: str = ""
-    share: Fraction | None = None  # accept, answer, a field's score: of the field's points
-    points: Fraction | None = None  # score
-    until: datetime | None = None  # extend
-    floors: dict[str, Fraction] = field(default_factory=dict)  # the least share of full marks, by "student row"
-    note: str = ""
-    undone: bool = False
+class Asked(Struct, frozen=True, array_like=True):
+    """What an answer's ID in review.csv stands for."""
 
-
-class Asked(Struct, frozen=True, array_like=True, gc=False):
-    """What an ID in review.csv stands for: a group of like answers or, without a field, a row."""
-
-    field: str = ""
-    key: str = ""
-    answer: str = ""
-    max_points: Fraction = ZERO
+    reviewed: Reviewed
+    max_points: Fraction
 
 
 class Standing(Struct, frozen=True, array_like=True, gc=False):
@@ -72,32 +48,70 @@ class Change(Struct, frozen=True, array_like=True, gc=False):
     why: str
 
 
+class Moment(Struct, frozen=True, array_like=True):
+    time: datetime
+    batch: int  # the last that had arrived
+
+
+class Release(Struct):
+    """When feedback first showed keys that several students share."""
+
+    first: Moment
+    # Students whose keys were still held back then, for an extension, and when that ended.
+    later: dict[str, Moment | None] = field(default_factory=dict)
+
+
 class Ledger(Struct, kw_only=True):
     format: int = FORMAT
-    batches: int = 0
-    columns: dict[str, str] = field(default_factory=dict)  # for files yet to come; so is `dates`
+    batches: int  # files given in one run are a batch. It has no default, so that no other file passes for a ledger.
+    columns: dict[str, str] = field(default_factory=dict)  # for files yet to come; so are `dates` and `encoding`
     dates: DateOrder = ""
+    encoding: str = ""
     gradebook_column: str | None = None
     hide_names: bool = False
     feedback: Literal["html", "pdf"] = "html"
+    release: Release | None = None
     files: list[Received] = field(default_factory=list)
+    forgotten: list[Received] = field(default_factory=list)  # so that one given again takes its old place
+    owners: dict[str, str] = field(default_factory=dict)  # by a row's ID, the student for whom it was first graded
     rulings: list[Ruling] = field(default_factory=list)  # numbered from 1, and never removed
-    review_read: str = ""  # the digest of the last review.csv whose decisions were stored
-    asked: dict[str, Asked] = field(default_factory=dict)
+    asked: dict[str, Asked | None] = field(default_factory=dict)  # every ID written in review.csv; None for a row
+    typed: dict[str, list[str]] = field(default_factory=dict)  # by review file, the lines that were last read from it
     standings: dict[str, Standing] = field(default_factory=dict)  # by student key
     changes: list[Change] = field(default_factory=list)
 
-    def in_force(self, *kinds: Kind) -> list[Ruling]:
-        return [ruling for ruling in self.rulings if ruling.kind in kinds and not ruling.undone]
+    def in_force(self, *kinds: type[R]) -> list[R]:
+        return [ruling for ruling in self.rulings if isinstance(ruling, kinds) and not ruling.undone]
 
-    def decisions(self) -> dict[str, tuple[int, Ruling]]:
-        """The latest ruling on each ID, with its number."""
-        return {r.item: (number, r) for number, r in enumerate(self.rulings, 1) if r.item and not r.undone}
+    def decisions(self) -> dict[str, tuple[int, AnswerPoints | RowRuling]]:
+        """The latest ruling on each ID of review.csv or rows.csv, with its number."""
+        return {
+            ruling.item: (number, ruling)
+            for number, ruling in enumerate(self.rulings, 1)
+            if isinstance(ruling, AnswerPoints | RowRuling) and not ruling.undone
+        }
 
-    def encode(self) -> bytes:
-        return to_json(self)
+
+def load_ledger(path: Path) -> Ledger:
+    """One of format 1 keeps that number until grading has found which answers its rulings had reached."""
+    return load_stored(path, Ledger, FORMAT, "list of rulings", {1: _from_format_1})
 
 
-def load_ledger(folder: Path) -> Ledger:
-    path = folder / LEDGER_FILE
-    return load_stored(path, Ledger, FORMAT, "list of rulings") if path.is_file() else Ledger()
+def _from_format_1(data: bytes) -> bytes:
+    """There, every kind of ruling had the same keys."""
+    ledger = from_json(data, dict[str, Any])
+    standings = ledger.get("standings", {})
+    for ruling in ledger.get("rulings", ()):
+        ruling["field"] = next(iter(ruling.get("fields", ())), "")
+        if ruling["kind"] == "answer":
+            ruling["reviewed"] = Reviewed(ruling["field"], ruling.get("key", ""), ruling.get("answer", ""))
+        elif ruling["kind"] == "score" and ruling["field"]:
+            ruling["kind"] = "points"
+        elif ruling["kind"] == "score":
+            # What full marks were at the time was not stored. With today's, the score stays as it was last given.
+            _, _, out_of, *_ = standings.get(ruling["student"]) or (None, None, ruling["points"])
+            ruling |= {"kind": "total", "out_of": out_of}
+    asked = ledger.get("asked", {}).items()
+    ledger["asked"] = {id_: [Reviewed(*about), points] if about[0] else None for id_, (*about, points) in asked}
+    ledger["owners"] = {standing[3]: student for student, standing in standings.items() if standing[3]}
+    return to_json(ledger)

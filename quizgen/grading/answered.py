@@ -46,10 +46,6 @@ class Issued:
             return 0
         return self._sources(code)[question.number]
 
-    def is_rekeyed(self, answer: Answer) -> bool:
-        """Whether a ruling replaced the key that was issued."""
-        return answer.key != self.asking(answer)[1].key_text(self.issue(answer.code).settings.decimal)
-
 
 @dataclass
 class Answered:

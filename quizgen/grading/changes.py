@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from quizgen.core.exact import ZERO, Fraction, short_text
-from quizgen.folder.ledger import Change, Ledger, Ruling, Standing
+from quizgen.core.exact import ONE, ZERO, Fraction, short_text
+from quizgen.folder.ledger import Change, Ledger, Standing
+from quizgen.folder.rulings import FieldPoints, Floor, Total
 from quizgen.grading.papers import Graded
 from quizgen.grading.results import Paper
 
@@ -16,43 +17,46 @@ _KEPT = "Kept from before a regrade."
 
 def with_floors(graded: list[Graded], ledger: Ledger) -> list[Graded]:
     """Raise the scores that a never-lower regrade protected. A score set by hand afterwards ends that."""
-    floors: dict[str, dict[str, Fraction]] = {}
-    for ruling in ledger.in_force("floor", "score"):
-        floors.pop(ruling.student, None)
-        for paper, share in ruling.floors.items():
-            student, _, row = paper.rpartition(" ")
-            floors.setdefault(student, {})[row] = share
+    floors: dict[str, dict[str, tuple[Fraction, str]]] = {}
+    for ruling in ledger.rulings:
+        if isinstance(ruling, Total | FieldPoints) and not ruling.undone:
+            floors.pop(ruling.student, None)
+        elif isinstance(ruling, Floor) and not ruling.undone:
+            for paper, share in ruling.floors.items():
+                student, _, row = paper.rpartition(" ")
+                floors.setdefault(student, {})[row] = min(share, ONE), ruling.note or _KEPT
 
     def raised(one: Graded) -> Graded:
         paper = one.paper
-        least = floors[paper.student.key].get(one.row, 0) * paper.max_score
-        if paper.score is None or paper.score >= least:
+        keys = paper.student.key, *paper.student.merged
+        share, why = max(floors.get(key, {}).get(one.row, (ZERO, "")) for key in keys)
+        if paper.score is None or paper.score >= share * paper.max_score:
             return one
-        return one._replace(paper=replace(paper, score=least, note=f"{paper.note} {_KEPT}".strip()))
+        return one._replace(paper=replace(paper, score=share * paper.max_score, note=f"{paper.note} {why}".strip()))
 
-    return [raised(one) if one.paper.student.key in floors else one for one in graded]
+    return list(map(raised, graded)) if floors else graded
 
 
-def floor_ruling(graded: list[Graded], ledger: Ledger) -> list[Ruling]:
+def floor_ruling(graded: list[Graded], ledger: Ledger, note: str = "") -> Floor | None:
     """What keeps each score at its last share of full marks, if any would fall."""
     floors = {}
-    for paper, row, _, _ in graded:
-        old = ledger.standings.get(paper.student.key)
+    for one in graded:
+        paper, old = one.paper, ledger.standings.get(one.paper.student.key)
         if old and old.score and old.max_score and paper.score is not None:
-            share = old.score / old.max_score
+            share = min(old.score / old.max_score, ONE)
             if paper.score < share * paper.max_score:
-                floors[f"{paper.student.key} {row}"] = share
-    return [Ruling("floor", floors=floors)] if floors else []
+                floors[f"{paper.student.key} {one.row}"] = share
+    return Floor(floors=floors, note=note) if floors else None
 
 
-def record_changes(graded: list[Graded], ledger: Ledger) -> list[Change]:
+def record_changes(graded: list[Graded], ledger: Ledger, cause: str = "") -> list[Change]:
     """Make this grading the last one, and give what differs. A first score is not a change."""
-    standings = {one.paper.student.key: _standing(one) for one in graded}
+    standings = {one.paper.student.key: _standing(one, ledger.standings.get(one.paper.student.key)) for one in graded}
     changes = []
     for paper in (one.paper for one in graded):
         old, new = ledger.standings.get(paper.student.key), standings[paper.student.key]
         if old and _is_change(old, new):
-            why = " ".join(_reasons(old, new, paper)) or "A ruling or the scoring policy changed."
+            why = " ".join([cause, *_reasons(old, new, paper)]).strip() or "A ruling or the scoring policy changed."
             changes.append(Change(date.today(), paper.student.label, paper.student.name, _text(old), _text(new), why))
     ledger.standings = standings
     ledger.changes += changes
@@ -66,16 +70,19 @@ def _is_change(old: Standing, new: Standing) -> bool:
     return not is_first and (old.score, old.max_score) != (new.score, new.max_score)
 
 
-def _standing(one: Graded) -> Standing:
+def _standing(one: Graded, old: Standing | None) -> Standing:
     paper = one.paper
-    points = " ".join([_points(a.points.as_integer_ratio(), a.max_points.as_integer_ratio()) for a in paper.answers])
-    batch = one.batch if any(answer.verdict != "blank" for answer in paper.answers) else 0
+    points = " ".join([points_text(answer.points, answer.max_points) for answer in paper.answers])
+    # Excusing or withdrawing a student does not take back the feedback that they had.
+    kept = old.batch if old and one.fates and not one.row else 0
+    batch = one.batch if paper.has_answered else kept
     return Standing(paper.status, paper.score, paper.max_score, one.row, batch, points)
 
 
 @lru_cache(maxsize=1024)
-def _points(points: tuple[int, int], most: tuple[int, int]) -> str:
-    return f"{short_text(Fraction(*points), 4)}/{short_text(Fraction(*most), 4)}"
+def points_text(points: Fraction, most: Fraction) -> str:
+    """One field's entry in a standing."""
+    return f"{short_text(points, 4)}/{short_text(most, 4)}"
 
 
 def _total(points: tuple[str, ...]) -> str:
@@ -93,12 +100,10 @@ def _text(standing: Standing) -> str:
 def _reasons(old: Standing, new: Standing, paper: Paper) -> Iterator[str]:
     if new.status in ("excused", "withdrawn"):
         yield f"The student is {new.status}."
+    elif old.row != new.row and old.row and new.row:
+        yield "Another submission counts."
     elif old.row != new.row:
-        yield (
-            "Another submission counts."
-            if old.row and new.row
-            else f"{'A' if new.row else 'No'} submission counts now."
-        )
+        yield f"{'A' if new.row else 'No'} submission counts now."
     else:
         moved: dict[str, list[tuple[str, str, str]]] = {}
         for answer, before, after in zip(paper.answers, old.points.split(), new.points.split(), strict=False):

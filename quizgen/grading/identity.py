@@ -1,39 +1,57 @@
 """Decides whose a row is and which version it answers, or says what is in doubt."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import NamedTuple
+
 from quizgen.core.codes import tidy_code
-from quizgen.folder.ledger import Ruling
+from quizgen.folder.rulings import RowRuling
 from quizgen.record import Record, Student
 from quizgen.responses.submissions import Submission, fields_of
-from quizgen.students.claim import Claim
-from quizgen.students.matcher import CODE_SHAPE, Match, Matcher
-from quizgen.students.spelling import distance
+from quizgen.students import CODE_SHAPE, Claim, Match, Matcher, distance
+
+_CLERK = 4  # an address that sends this many students' work is someone typing in papers
 
 
 class Identifier(Matcher):
     def __init__(self, record: Record) -> None:
         super().__init__(record)
+        self._record = record
         self._fields = [set(fields_of(issue)) for issue in record.issues]
+        self._form_issues = {code: number for number, code in enumerate(record.quiz_codes)}
 
-    def match(self, row: Submission, ruling: Ruling | None, optional: set[str]) -> Match:
+    def match(
+        self, row: Submission, ruling: RowRuling | None, optional: set[str], owner: Student | None = None
+    ) -> Match:
+        """`owner` is the student for whom the row was graded before."""
         claim = row.claim
         typed_code = self.known_code(claim.code) or self.known_code(claim.name)
         if typed_code and tidy_code(claim.name) == typed_code:
             claim = Claim("", claim.emails, claim.ids, typed_code)
         match = self.person(claim, typed_code) if self.directory.students else Match()
-        if ruling:
-            student = self.student(ruling.student) if ruling.student else match.student
-            is_open = not student and match.suspects
-            match = match if is_open else Match(student)
+        if ruling and ruling.student:
+            match = Match(self.student(ruling.student)) if self.student(ruling.student) or not match.suspects else match
+        elif owner and (match.doubt or match.student is not owner):
+            # The roster has changed since. Only the instructor moves a score, so a rival is no more than a suspect.
+            is_rival = match.student and not (match.doubt or owner.withdrawn or ruling)
+            match = Match(owner, suspects=(match.student.key,) if match.student and is_rival else ())
+        elif ruling and (match.student or not match.suspects):
+            match = Match(match.student)
         if match.doubt:
             return match
         code, doubt = self._version(row, match.student, (ruling and ruling.code) or typed_code, is_ruled=bool(ruling))
         doubt = doubt or self._damage(row, code, optional, is_ruled=bool(ruling))
-        if not doubt and not match.student and not (claim.name or claim.emails or claim.ids or claim.code):
+        if not doubt and not match.student and not str(claim):
             doubt = "It does not say who sent it."
         if doubt:
             return Match(match.student, code, doubt, (match.student.key,) if match.student else ())
         guess = match.guess or (f"code {claim.code!r} taken as {code}" if claim.code and not typed_code else "")
-        return Match(match.student or self.guests.admit(claim, code), code, guess=guess, is_weak=match.is_weak)
+        return match._replace(student=match.student or self.guests.admit(claim, code), code=code, guess=guess)
+
+    def is_shared(self, code: str) -> bool:
+        """Whether its copies bear no name, so that anyone may have been handed it."""
+        return self._record.issues[self.issue_of[code]].dealt or code in self.sole or code not in self.holders
 
     def _version(self, row: Submission, student: Student | None, code: str, *, is_ruled: bool) -> tuple[str, str]:
         """The code to grade against, and any doubt about it."""
@@ -43,18 +61,25 @@ class Identifier(Matcher):
                 return "", "It has questions from a version that was not issued here."
             if codes and not code:
                 return codes[0], ""
-        if code:
-            holders = self.holders.get(code)
-            if student and holders and student.key not in holders and not is_ruled and code not in self.sole:
-                return code, f"{code} is another student's code."
-            return code, ""
+        if not code:
+            return self._likely_version(row, student, is_ruled=is_ruled)
+        if student and not (is_ruled or self.is_shared(code) or student.key in self.holders[code]):
+            return code, f"{code} is another student's code."
+        return code, ""
+
+    def _likely_version(self, row: Submission, student: Student | None, *, is_ruled: bool) -> tuple[str, str]:
+        """For a row whose code is missing or mistyped."""
         issue, typed = row.origin.file.issue, row.claim.code
-        own = [c for n in range(issue + 1) if (c := self.own_code(student, n) if student else self.sole[n])]
-        near = [c for c in own if typed and distance(tidy_code(typed), c) <= 2] if own else self.near_codes(typed)
+        own = [code for n in range(issue + 1) if (code := self.own_code(student, n) if student else self.sole[n])]
+        near = [code for code in own if typed and distance(tidy_code(typed), code) <= 2]
+        near = near or [code for code in self.near_codes(typed) if not own or self.is_shared(code)]
         if len(near) == 1:
             return near[0], ""
         if CODE_SHAPE.fullmatch(tidy_code(typed)) and not is_ruled:
             return "", f"{typed} is not {'a code of this quiz' if self.is_foreign(typed) else 'the code expected'}."
+        form = self._form_issues.get(row.origin.quiz_code)
+        if form is not None and self.sole[form]:  # the form itself holds that version's questions
+            return self.sole[form], ""
         if (student and len(own) == 1 and self.issue_of[own[0]] == issue) or (own and not issue):
             return own[0], ""
         return "", f"It has no known code, and {'the quiz was reissued' if issue else 'there are several versions'}."
@@ -65,3 +90,52 @@ class Identifier(Matcher):
         if row.is_ragged and not is_ruled:
             return "It has more cells than the header, so its answers may be in the wrong columns."
         return ""
+
+
+class Trust(IntEnum):
+    """How sure it is that a row comes from the student whom it names. Anyone can type a classmate's name and code."""
+
+    INEXACT = 0
+    SHARED_ADDRESS = 1  # one that the roster does not list, and that sent another student's work too
+    OTHER_ADDRESS = 2  # one that the roster does not list, or none where the form asked
+    OWN = 3  # the student's own address, an LMS's account, or a table that has no addresses
+
+
+class Sender(NamedTuple):
+    trust: Trust
+    name: str = ""  # tells two senders of equal trust apart
+
+
+class Senders:
+    """Who sent each row, which takes all the rows to tell."""
+
+    def __init__(self, matched: Iterable[tuple[Submission, Student]]) -> None:
+        self._used_for: defaultdict[str, dict[str, Student]] = defaultdict(dict)
+        for row, student in matched:
+            if address := _unlisted_address(row, student):
+                self._used_for[address][student.key] = student
+
+    def of(self, row: Submission, match: Match, student: Student) -> Sender:
+        if match.is_weak:
+            return Sender(Trust.INEXACT, " ".join(row.claim.emails) or str(row.claim).casefold())
+        if address := _unlisted_address(row, student):
+            return Sender(Trust.SHARED_ADDRESS if len(self._used_for[address]) > 1 else Trust.OTHER_ADDRESS, address)
+        is_asked = "email" in row.origin.layout.roles and not (row.origin.is_template or row.origin.is_lms)
+        return Sender(Trust.OTHER_ADDRESS if is_asked and not row.claim.emails else Trust.OWN)
+
+    def also_sent_for(self, row: Submission, student: Student) -> Student | None:
+        """An earlier student whose work came from the row's address too, unless a family or a clerk explains it."""
+        address = _unlisted_address(row, student)
+        first, *others = self._used_for[address].values() if address else [student]
+        is_family = first.name.casefold().split()[1:][-1:] == student.name.casefold().split()[1:][-1:] != []
+        return None if first.key == student.key or is_family or len(others) + 1 >= _CLERK else first
+
+
+def _unlisted_address(row: Submission, student: Student) -> str:
+    emails = row.claim.emails
+    if not emails or row.origin.is_lms:
+        return ""
+    # A Canvas roster has logins and no addresses.
+    listed = (*student.emails, *student.former, *student.details.values())
+    is_own = any(email in listed or email.partition("@")[0] == student.details.get("sis login id") for email in emails)
+    return "" if is_own else emails[0]

@@ -1,21 +1,20 @@
-"""What grading gives: a mark for each answer, a paper for each student."""
+"""What grading gives: points for each answer, a paper for each student, and what waits for the instructor."""
 
 from datetime import datetime
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from msgspec import Struct
 
 from quizgen.answers import Verdict
 from quizgen.core.exact import Fraction
+from quizgen.folder.ledger import Status
 from quizgen.record import Record, Student
 
-Status: TypeAlias = Literal["graded", "missing", "late", "excused", "withdrawn", "review"]
 
-
-class Answer(Struct, frozen=True, gc=False):
+class Answer(Struct, frozen=True, array_like=True, gc=False):
     field: str
     typed: str
-    key: str  # as it stands after any ruling
+    key: str  # as it stands after any ruling; for an open question, the sample answer
     verdict: Verdict
     mistake: str
     points: Fraction
@@ -23,6 +22,14 @@ class Answer(Struct, frozen=True, gc=False):
     note: str = ""  # the instructor's, or why the answer waits for review
     code: str = ""  # the version that asked it: the paper's own, unless an LMS picked one for each question
     reading: str = ""  # see `Mark`
+    is_open: bool = False
+    is_rekeyed: bool = False  # a ruling replaced the key that was issued
+    ruling: Literal["", "accepted", "dropped", "given"] = ""
+
+    @property
+    def meaning(self) -> str:
+        """Equal for two ways to write one answer."""
+        return self.reading or self.typed.strip()
 
 
 class Paper(Struct, frozen=True, gc=False):
@@ -36,8 +43,24 @@ class Paper(Struct, frozen=True, gc=False):
     submitted: datetime | None = None
     note: str = ""  # what the answers do not explain about the score: a late penalty, a score that was set
     is_late: bool = False  # also while the status is "review"
+    withheld: tuple[int, ...] = ()  # the questions whose keys a classmate could still use
+
+    @property
+    def has_answered(self) -> bool:
+        return any(answer.typed.strip() for answer in self.answers)
+
+
+class Waiting(Struct, frozen=True):
+    """One line of review.csv that has no ruling yet."""
+
+    id: str
+    field: str  # empty for a whole row
+    answer: str  # as typed; for a whole row, its place and who it says it is from
+    students: tuple[Student, ...]  # for a whole row, the likeliest one, if any
+    why: str
 
 
 class Results(Struct, frozen=True):
-    record: Record  # a paper's code may be in `record.earlier`
+    record: Record  # with the keys as they stand after rulings; a paper's code may be in `record.earlier`
     papers: tuple[Paper, ...]
+    waiting: tuple[Waiting, ...] = ()

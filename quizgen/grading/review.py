@@ -1,138 +1,277 @@
 """Lists what waits for the instructor in review.csv, and reads back what she typed there."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
+from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from quizgen.answers import ChoiceField
 from quizgen.core.errors import QuizgenError, at
-from quizgen.core.exact import Fraction, short_text
+from quizgen.core.exact import short_text
+from quizgen.core.schema import to_json
 from quizgen.files.csv_out import inert
 from quizgen.files.people import folded
-from quizgen.files.tables import Cells, read_bytes, tables_in
-from quizgen.folder.inbox import digest
-from quizgen.folder.ledger import Asked, Ledger, Ruling
-from quizgen.grading.identity import Identifier
-from quizgen.grading.papers import Fate, Graded
-from quizgen.grading.rulings import row_ruling, share_of
-from quizgen.grading.scoring import Query
-from quizgen.record import Record, Student
+from quizgen.files.tables import Cells, tables_in
+from quizgen.files.transaction import file_digest
+from quizgen.folder.ledger import Asked, Ledger
+from quizgen.folder.rulings import AnswerPoints, AssignRow, CountRow, IgnoreRow, Reviewed, RowRuling
+from quizgen.grading.papers import Graded
+from quizgen.grading.requests import row_ruling, share_of
+from quizgen.grading.results import Waiting
+from quizgen.grading.rows import Fate
+from quizgen.grading.scorer import Query, as_shown
+from quizgen.presenting.blocks import plain_text
+from quizgen.record import Record, Student, Version
+from quizgen.record.boxes import letters_of
 from quizgen.responses.submissions import fields_of
+from quizgen.students import Matcher
 
-REVIEW_FILE = "results/review.csv"
-HEADER = ["id", "field", "key", "answer", "count", "students", "why", "max_points", "points", "note", "status"]
-_HOW = "Under points, type count, ignore, or the right student or code."
+HEADER = [
+    *("id", "field", "question", "key", "earlier_answers", "answer", "count", "students", "why"),
+    *("max_points", "points", "note", "status"),
+]
+HOW = "Under points, type count, ignore, or the right student or code."
 _NAMES_SHOWN = 5
+_LONGEST_QUESTION = 3000  # characters
+_STATUS = re.compile(r"(?:waiting|ruling (\d+))?")
+
+Decision = AnswerPoints | RowRuling
 
 
-def review_rows(record: Record, graded: list[Graded], fates: list[Fate], ledger: Ledger) -> list[Cells]:
-    """The table, waiting items first. The ledger notes what each ID stands for."""
-    decisions = ledger.decisions()
-    groups: dict[str, tuple[Query, list[Student]]] = {}
-    for one in graded:
-        for query in one.queries:
-            groups.setdefault(query.id, (query, []))[1].append(one.paper.student)
-    rows: list[tuple[bool, Cells]] = []
+class Review:
+    """Every item that is or was in doubt: whole rows, then groups of like answers."""
 
-    def add(id_: str, asked: Asked, cells: Cells, *, is_waiting: bool) -> None:
-        number, ruling = decisions.get(id_, (0, None))
-        ledger.asked[id_] = asked
+    def __init__(self, record: Record, graded: Sequence[Graded], fates: Sequence[Fate], ledger: Ledger) -> None:
+        self._ledger, self._decisions = ledger, ledger.decisions()
+        self._versions = {version.code: version for issue in record.issues for version in issue.versions}
+        self._rows = [f for f in fates if f.is_asked or (f.row.id in self._decisions and f.outcome != "duplicate")]
+        groups: dict[str, list[tuple[Query, Student]]] = {}
+        for one in graded:
+            for query in one.queries:
+                groups.setdefault(query.id, []).append((query, one.paper.student))
+        order = {field: index for index, field in enumerate(fields_of(record, *record.earlier))}
+        self._groups = sorted(groups.values(), key=lambda group: (order[group[0][0].answer.field], -len(group)))
+
+    def waiting(self) -> Iterator[Waiting]:
+        for fate in self._rows:
+            if fate.is_asked:
+                yield Waiting(fate.row.id, "", _about(fate), (fate.student,) if fate.student else (), fate.why)
+        for group in self._groups:
+            if (query := group[0][0]).is_waiting:
+                answer, students = query.answer, tuple(student for _, student in group)
+                yield Waiting(query.id, answer.field, answer.typed, students, answer.note)
+
+    def table(self) -> list[Cells]:
+        """Waiting items first. The ledger notes what each ID stands for."""
+        lines = [*map(self._row_line, self._rows), *map(self._answer_line, self._groups)]
+        lines.sort(key=lambda line: line["status"] != "waiting")
+        return [HEADER, *([line.get(title, "") for title in HEADER] for line in lines)]
+
+    def _row_line(self, fate: Fate) -> dict[str, str]:
+        why = f"{fate.why} {HOW}" if fate.is_asked else f"{fate.outcome.capitalize()}. {fate.why}".strip()
+        cells = {"answer": _about(fate), "count": "1", "students": fate.student.label if fate.student else ""}
+        return cells | self._decided(fate.row.id, None, why, is_waiting=fate.is_asked)
+
+    def _answer_line(self, group: list[tuple[Query, Student]]) -> dict[str, str]:
+        query, names = group[0][0], [student.name or student.label for _, student in group]
+        *earlier, answer = query.answers
+        groups = tuple(dict.fromkeys(each.group for each, _ in group if each.group))
+        shown = {student.key: as_shown(each.answers) for each, student in group}
+        asked = Asked(Reviewed(answer.field, answer.key, answer.typed, groups, shown), answer.max_points)
+        return {
+            "field": answer.field,
+            "question": _question_text(self._versions[answer.code], answer.field),
+            "key": answer.key,
+            "earlier_answers": "\n".join(f"{a.field}: {a.typed.strip() or '(blank)'} (key: {a.key})" for a in earlier),
+            "answer": answer.typed,
+            "count": str(len(group)),
+            "students": "; ".join(names if len(names) <= _NAMES_SHOWN else [*names[:_NAMES_SHOWN], "…"]),
+            "max_points": short_text(answer.max_points),
+        } | self._decided(query.id, asked, answer.note, is_waiting=query.is_waiting)
+
+    def _decided(self, id_: str, asked: Asked | None, why: str, *, is_waiting: bool) -> dict[str, str]:
+        self._ledger.asked[id_] = asked
+        number, ruling = self._decisions.get(id_, (0, None))
+        # This also tells a decision that she types afresh from the same one in an older copy of the file.
+        if undone := [n for n, other in _rulings_on(id_, self._ledger) if other.undone]:
+            why = f"{why} (Ruling {undone[-1]} was undone.)"
         status = "waiting" if is_waiting else f"ruling {number}"
-        rows.append((is_waiting, [id_, *cells, _shown(ruling, asked), ruling.note if ruling else "", status]))
-
-    for fate in fates:
-        if fate.is_asked or (fate.row.id in decisions and fate.outcome != "duplicate"):
-            about = f"{fate.row.place}: {fate.row.claim}"
-            why = f"{fate.why} {_HOW}" if fate.is_asked else f"{fate.outcome.capitalize()}. {fate.why}".strip()
-            cells = ["", "", about, "1", fate.student.label if fate.student else "", why, ""]
-            add(fate.row.id, Asked(), cells, is_waiting=fate.is_asked)
-    order = {field: index for index, field in enumerate(fields_of(record, *record.earlier))}
-    for query, students in sorted(groups.values(), key=lambda group: (order[group[0].asked.field], -len(group[1]))):
-        asked = query.asked
-        names = "; ".join([s.name or s.label for s in students[:_NAMES_SHOWN]] + ["…"] * (len(students) > _NAMES_SHOWN))
-        cells = [asked.field, query.key, asked.answer, str(len(students)), names, query.reason]
-        add(query.id, asked, [*cells, short_text(asked.max_points)], is_waiting=query.is_waiting)
-    return [HEADER, *(row for _, row in sorted(rows, key=lambda pair: not pair[0]))]
+        note = ruling.note if ruling else ""
+        return {"id": id_, "why": why, "points": _shown(ruling, asked), "note": note, "status": status}
 
 
-def _shown(ruling: Ruling | None, asked: Asked) -> str:
+def _about(fate: Fate) -> str:
+    return f"{fate.row.place}: {fate.row.claim}"
+
+
+def _rulings_on(id_: str, ledger: Ledger) -> list[tuple[int, Decision]]:
+    return [(n, r) for n, r in enumerate(ledger.rulings, 1) if isinstance(r, Decision) and r.item == id_]
+
+
+def _question_text(version: Version, field_id: str) -> str:
+    """As that student saw it, with the options under their letters."""
+    item, field = next((item, field) for item in version.items() for field in item.fields if field.id == field_id)
+    lettered = map("{}. {}".format, letters_of(field), field.options) if isinstance(field, ChoiceField) else ()
+    prompt = _plain(item.prompt)
+    prompt = prompt if len(prompt) <= _LONGEST_QUESTION else f"{prompt[:_LONGEST_QUESTION]}…"
+    return "\n".join(filter(None, [prompt, f"{_plain(field.ask)} {field.how}".strip(), *lettered]))
+
+
+_plain = lru_cache(1024)(plain_text)
+
+
+def _shown(ruling: Decision | None, asked: Asked | None) -> str:
     """A ruling as the `points` cell shows it."""
-    if ruling is None or ruling.kind == "answer":
-        return "" if ruling is None or ruling.share is None else short_text(ruling.share * asked.max_points)
-    return f"{ruling.who if ruling.kind == 'assign' else ruling.kind} {ruling.code}".strip()
+    match ruling:
+        case AnswerPoints(share=share) if share is not None and asked:
+            return short_text(share * asked.max_points)
+        case CountRow():
+            return f"count {ruling.code}".strip()
+        case AssignRow():
+            return f"{ruling.who} {ruling.code}".strip()
+        case IgnoreRow():
+            return "ignore"
+    return ""
 
 
-def read_review(path: Path, ledger: Ledger, identifier: Identifier, *, is_copy: bool) -> list[Ruling]:
-    """The rulings in an edited review file that the ledger lacks. An empty cell takes back nothing."""
-    data = read_bytes(path)
-    if not is_copy:
-        if digest(data) == ledger.review_read:  # a run was killed after storing these; later rulings must stand
-            return []
-        ledger.review_read = digest(data)
-    decisions = ledger.decisions()
-    found: dict[str, Ruling] = {}
-    for place, id_, points, note in _entries(path, data):
-        with at(place):
-            if id_ not in ledger.asked:
-                raise QuizgenError(f"{id_[:40]!r} is not an ID that quizgen wrote. Put the ID back, or delete the row.")
-            old = decisions[id_][1] if id_ in decisions else None
-            ruling = _ruling(id_, points, note, old, ledger.asked[id_], identifier)
-            if ruling and found.setdefault(id_, ruling) != ruling:
-                raise QuizgenError(f"{id_} is ruled on twice, differently. Delete one of the rows.")
+class _Line(NamedTuple):
+    """A line of a review file that has points or a note."""
+
+    place: str
+    id: str
+    points: str
+    note: str
+    status: str
+    why: str
+
+    @property
+    def digest(self) -> str:
+        return file_digest(to_json((self.id, self.points, self.note, self.status, self.why)))[:12]
+
+
+def read_review(files: dict[Path, bytes], ledger: Ledger, matcher: Matcher, *, is_named: bool) -> list[Decision]:
+    """The rulings that she has typed into these files since each was last read. An empty cell takes back nothing.
+
+    No file's time is looked at: copying a folder changes it. `is_named`: she named the file, so all of it is meant.
+    """
+    decisions, found = ledger.decisions(), dict[str, Decision]()
+    for path, data in files.items():
+        lines = [line for line in _lines(path, data) if not _is_untouched(line, ledger)]
+        seen = set() if is_named else set(ledger.typed.get(path.name, ()))
+        for line in lines:
+            if line.digest in seen or (not is_named and _was_read_before_the_upgrade(line, ledger)):
+                continue
+            with at(line.place):
+                if line.id not in ledger.asked:
+                    raise QuizgenError(
+                        f"{line.id[:40]!r} is not an ID that quizgen wrote. Put the ID back, or delete the row."
+                    )
+                old = decisions[line.id][1] if line.id in decisions else None
+                ruling = _ruling(line, old, ledger.asked[line.id], matcher)
+                if ruling and found.setdefault(line.id, ruling) != ruling:
+                    names = " and ".join(path.name for path in files)
+                    raise QuizgenError(f"{line.id} is ruled on twice in {names}, differently. Empty one of the cells.")
+        if not is_named:
+            ledger.typed[path.name] = [line.digest for line in lines]
     return list(found.values())
 
 
-def _entries(path: Path, data: bytes) -> Iterator[tuple[str, str, str, str]]:
-    """The place, ID, points and note of each row that has points or a note."""
+def _is_untouched(line: _Line, ledger: Ledger) -> bool:
+    """Whether it only shows the ruling that its status names, which a later one may have replaced."""
+    status = _STATUS.fullmatch(line.status)
+    number = int(status[1]) if status and status[1] else 0
+    ruling = ledger.rulings[number - 1] if 0 < number <= len(ledger.rulings) else None
+    return isinstance(ruling, Decision) and ruling.item == line.id and _says(line, ruling, ledger)
+
+
+def _was_read_before_the_upgrade(line: _Line, ledger: Ledger) -> bool:
+    """Format 1 did not note what it read, so a line like a ruling made since it was written counts as read."""
+    if ledger.format > 1:
+        return False
+    status = _STATUS.fullmatch(line.status)
+    written = int(status[1]) if status and status[1] else 0
+    return any(number > written and _says(line, ruling, ledger) for number, ruling in _rulings_on(line.id, ledger))
+
+
+def _says(line: _Line, ruling: Decision, ledger: Ledger) -> bool:
+    asked = ledger.asked.get(line.id)
+    is_same = line.points.casefold() in ("", _shown(ruling, asked).casefold())
+    if not is_same and asked and isinstance(ruling, AnswerPoints):
+        with at(line.place):  # a spreadsheet may have saved 0.5 as 0,5 or 0.50
+            is_same = short_text(share_of(line.points, asked.max_points) * asked.max_points) == _shown(ruling, asked)
+    return is_same and line.note in ("", ruling.note)
+
+
+def _lines(path: Path, data: bytes) -> Iterator[_Line]:
+    one_column = (
+        f"{path}: a spreadsheet has put each row into one column, so points cannot be told from the rest. Delete the "
+        "file and grade again. Then open the new one as text that is parted by commas (in Excel: Data, From Text/CSV)."
+    )
+    if re.match(rb'\W*id,field,[^\r\n]*status"?[;\t]', data):
+        raise QuizgenError(one_column)
     tables = list(tables_in(str(path), data))
     for table in tables:
         for start, header in enumerate([folded(cell[:40]) for cell in row] for row in table.rows[:30]):
             if "id" in header and "points" in header:
-                columns = [header.index(title) if title in header else -1 for title in ("id", "points", "note")]
                 for number, row in enumerate(table.rows[start + 1 :], start + 2):
-                    id_, points, note = (_as_typed(row[i]) if 0 <= i < len(row) else "" for i in columns)
-                    if (points or note) and id_.lower() != "id":
-                        yield f"{table.name}, row {number}", id_.lower(), points, note
+                    cells = dict(zip(header, map(_as_typed, row), strict=False))
+                    id_, points, note, status, why = (cells.get(title, "") for title in _Line._fields[1:])
+                    line = _Line(f"{table.name}, row {number}", id_.lower(), points, note, status.lower(), why)
+                    if line.id != "id":
+                        _require_in_place(line, "".join(row[len(header) :]))
+                        yield from [line] if points or note else []
                 return
-    if any(cell.strip() for table in tables for row in table.rows for cell in row):
-        raise QuizgenError(f"{path}: the columns 'id' and 'points' are gone. Put the header back, or delete the file.")
+    if cells_left := [cell for table in tables for row in table.rows for cell in row if cell.strip()]:
+        is_one_column = cells_left[0].startswith("id,field,")
+        gone = f"{path}: the columns 'id' and 'points' are gone. Put the header back, or delete the file."
+        raise QuizgenError(one_column if is_one_column else gone)
+
+
+def _require_in_place(line: _Line, beyond: str) -> None:
+    is_stray = not line.points and not _STATUS.fullmatch(line.status.rstrip(";"))
+    if is_stray or (beyond.strip() and not line.points) or re.search(r"[;\t].", line.status.rstrip(";")):
+        raise QuizgenError(
+            f"{line.place}: something is typed under 'status' or to the right of it, where it is not read. "
+            "Type it in the column 'points'. If a spreadsheet shows each row in one column, open the file as text "
+            "that is parted by commas (in Excel: Data, From Text/CSV)."
+        )
 
 
 def _as_typed(cell: str) -> str:
     return (cell[1:] if inert(cell[1:]) == cell else cell).strip()
 
 
-def _ruling(
-    id_: str, points: str, note: str, old: Ruling | None, asked: Asked, identifier: Identifier
-) -> Ruling | None:
-    is_same = not points or points.casefold() == _shown(old, asked).casefold()
-    if asked.field:
-        share: Fraction | None = (old.share if old else None) if is_same else share_of(points, asked.max_points)
-        new = Ruling("answer", fields=(asked.field,), item=id_, key=asked.key, answer=asked.answer, share=share)
+def _ruling(line: _Line, old: Decision | None, asked: Asked | None, matcher: Matcher) -> Decision | None:
+    """None where the line adds nothing to the ruling in force."""
+    new: Decision
+    if not line.points or line.points.casefold() == _shown(old, asked).casefold():
+        new = old or (AnswerPoints(item=line.id, reviewed=asked.reviewed) if asked else AssignRow(item=line.id))
+    elif asked:
+        new = AnswerPoints(item=line.id, reviewed=asked.reviewed, share=share_of(line.points, asked.max_points))
     else:
-        new = (old or Ruling("assign", item=id_)) if is_same else _row_decision(id_, points, identifier)
-    note = note or (old.note if old else "")
-    if old and (new.kind, new.student, new.code, new.share, note) == (
-        old.kind,
-        old.student,
-        old.code,
-        old.share,
-        old.note,
-    ):
+        new = _row_decision(line.id, line.points, matcher)
+    note = line.note or (old.note if old else "")
+    if old and note == old.note and _decision(new) == _decision(old):
         return None
     return replace(new, note=note, made=date.today())
 
 
-def _row_decision(id_: str, text: str, identifier: Identifier) -> Ruling:
+def _decision(ruling: Decision) -> object:
+    return ruling.share if isinstance(ruling, AnswerPoints) else (type(ruling), ruling.student, ruling.code)
+
+
+def _row_decision(id_: str, text: str, matcher: Matcher) -> RowRuling:
     rest, _, last = text.rpartition(" ")
-    code = identifier.known_code(last)
+    code = matcher.known_code(last)
     who = rest.strip(" ,;") if code else text
     if folded(who) in ("ignore", "no", "0"):
-        return row_ruling(id_, identifier, ignore=True)
+        return row_ruling(id_, matcher, ignore=True)
     if folded(who) in ("count", "yes"):
-        return row_ruling(id_, identifier, code=code, count=True)
-    if re.fullmatch(r"[\d.,]+", who) and not identifier.directory.by_id(who):
-        raise QuizgenError(f"this is a whole row of answers, so it takes no points. {_HOW}")
-    return row_ruling(id_, identifier, student=who, code=code)
+        return row_ruling(id_, matcher, code=code, count=True)
+    if re.fullmatch(r"[\d.,]+", who) and not matcher.directory.by_id(who):
+        raise QuizgenError(f"this is a whole row of answers, so it takes no points. {HOW}")
+    return row_ruling(id_, matcher, student=who, code=code)

@@ -7,15 +7,14 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from quizgen.core.rng import digest
-from quizgen.folder.ledger import Ruling
 from quizgen.grading.answered import Issued, by_question
-from quizgen.grading.identity import Identifier
 from quizgen.grading.results import Results
 from quizgen.issuing.plan import order_versions
 from quizgen.issuing.redraw import Redrawer, Seen, without_givens
 from quizgen.presenting.environment import render
 from quizgen.record import Item, Question, Record, Source, Student, Version
 from quizgen.registry import Registry
+from quizgen.students import Matcher
 
 
 class Need(NamedTuple):
@@ -56,11 +55,11 @@ def blank_practice(record: Record, registry: Registry) -> Record:
 def with_corrections(practice: Record, results: Results) -> Record:
     """Its students keep their sheets, under their names and addresses as these now stand."""
     graded = {paper.student.key: paper.student for paper in results.papers}
-    identifier = Identifier(results.record)
+    matcher = Matcher(results.record)
     students, taken = [], {student.key for student in practice.students}
     versions = {version.code: version for version in practice.versions}
     for student in practice.students:
-        now = graded.get(student.key) or identifier.student(student.key)  # a roster may have come since
+        now = graded.get(student.key) or matcher.student(student.key)  # a roster may have come since
         if now and (now.key == student.key or now.key not in taken):
             taken.add(now.key)
             student = replace(_named(now), code=student.code)
@@ -93,19 +92,16 @@ def _named(student: Student) -> Student:
 class SheetDrawer:
     """Draws a student's sheet. It gives the numbers of the questions that had nothing new to offer, too."""
 
-    def __init__(self, practice: Record, quiz: Record, registry: Registry, rekeyed: Sequence[Ruling]) -> None:
-        self._arguments = replace(practice, versions=(), students=()), replace(quiz, students=()), registry, rekeyed
+    def __init__(
+        self, practice: Record, quiz: Record, registry: Registry, faulty: Sequence[tuple[Source, Item]]
+    ) -> None:
+        self._arguments = replace(practice, versions=(), students=()), replace(quiz, students=()), registry, faulty
         self._questions, self._registry = practice.questions, registry
         self._redrawer, self._issued = Redrawer(practice, registry), Issued(quiz)
         # What had its key replaced would be issued with the old key again, and so would a formula of her own.
-        self._faulty = [
-            (self._issued.issue(ruling.code).source(item), item)
-            for ruling in rekeyed
-            for item in self._issued.items(ruling.code)
-            if any(field.id in ruling.fields for field in item.fields)
-        ]
+        self._faulty = faulty
 
-    def __reduce__(self) -> tuple[type, tuple[Record, Record, Registry, Sequence[Ruling]]]:
+    def __reduce__(self) -> tuple[type, tuple[Record, Record, Registry, Sequence[tuple[Source, Item]]]]:
         return SheetDrawer, self._arguments
 
     def __call__(self, need: Need) -> tuple[Version | None, list[int]]:

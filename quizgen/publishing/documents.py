@@ -8,93 +8,97 @@ from quizgen.core.workers import Progress, in_parallel
 from quizgen.exporting.google.forms_csv import form_rows
 from quizgen.exporting.instructor_tables import key_rows, response_template_rows, student_rows
 from quizgen.files.csv_out import csv_bytes
-from quizgen.files.transaction import Folder
-from quizgen.folder.ledger import Ledger, load_ledger
+from quizgen.files.transaction import Transaction
+from quizgen.folder import QuizFolder, paths
 from quizgen.printing.documents import Document, Printer, Suffix
 from quizgen.printing.missing_fonts import missing_fonts
 from quizgen.printing.pdf import NoPangoError, joined, load_engine
-from quizgen.record import RECORD_FILE, Record, encode_record
+from quizgen.record import Record
 from quizgen.record.sheets import Sheet, sheets_of
 
 KEYS_AT_ONCE = 240  # a longer key is laid out in parts, to bound memory
 _SUFFIXES: tuple[Suffix, ...] = (".pdf", ".html")
-_KEY, _BUNDLE = "instructor/key", "print"
-_ANSWER_PAGES = ("instructor/solutions/", "instructor/key.pdf", "instructor/key.html")
-_PAGES = ("students/", "print.pdf", "print.html", *_ANSWER_PAGES)
+_ANSWER_PAGES = (paths.SOLUTIONS, *(paths.KEY + suffix for suffix in _SUFFIXES))
+_PAGES = (paths.WORKSHEETS, *(paths.BUNDLE + suffix for suffix in _SUFFIXES), *_ANSWER_PAGES)
 
 
-def publish(folder: Folder, record: Record, suffix: Suffix | None, progress: Progress | None = None) -> int:
+def publish(folder: QuizFolder, record: Record, suffix: Suffix | None, progress: Progress | None = None) -> int:
     """Returns how many versions' documents were printed. Without `suffix` none are, and outdated ones are removed."""
-    # The record goes first: after a crash, nothing that could be handed out is unknown to it.
-    folder.write(RECORD_FILE, encode_record(record), absorbed=True)
-    sheets, keyed = sheets_of(record), _keyed(record, load_ledger(folder.root))
-    _write_key_tables(folder, keyed)
-    folder.write("instructor/responses-template.csv", csv_bytes(response_template_rows(record, sheets)))
+    folder.save_record(record)
+    files, sheets = folder.files, sheets_of(record)
+    _write_key_tables(folder)
+    files.write(paths.TEMPLATE, csv_bytes(response_template_rows(record, sheets)))
     if record.students:
-        folder.write("instructor/students.csv", csv_bytes(student_rows(record, sheets, suffix or ".pdf")))
+        files.write(
+            paths.STUDENTS,
+            csv_bytes(student_rows(record, {s.version.code: worksheet(s, suffix or ".pdf") for s in sheets})),
+        )
     printed, current = 0, set[str]()
-    for kind in _kinds(folder, suffix):
-        printing = _Printing(folder, record, _answer_pages(keyed, kind) | _worksheets(sheets, kind), kind)
+    for kind in _kinds(files, suffix):
+        printing = _Printing(files, record, _answer_pages(folder.keyed, kind) | _worksheets(sheets, kind), kind)
         current |= printing.current
         if kind == suffix:
             printed = printing.run(progress)
     for prefix in _PAGES:
-        folder.prune(prefix, keep=current)
+        files.prune(prefix, keep=current)
     return printed
 
 
-def publish_keys(folder: Folder, record: Record, ledger: Ledger, progress: Progress | None = None) -> None:
+def has_outdated_keys(folder: QuizFolder) -> bool:
+    """True after a ruling on a key, and so also if the run that stored it was killed before it was done."""
+    return folder.files.source_of(paths.KEY_TABLE) != folder.keys_digest
+
+
+def publish_keys(folder: QuizFolder, progress: Progress | None = None) -> None:
     """Brings all that shows a key in line with the rulings. A page that cannot be printed again is removed."""
-    keyed, current = _keyed(record, ledger), set[str]()
-    _write_key_tables(folder, keyed)
-    for kind in _kinds(folder):
-        printing = _Printing(folder, record, _answer_pages(keyed, kind), kind)
+    if not has_outdated_keys(folder):
+        return
+    files, current = folder.files, set[str]()
+    _write_key_tables(folder)
+    for kind in _kinds(files):
+        printing = _Printing(files, folder.record, _answer_pages(folder.keyed, kind), kind)
         current |= printing.current
         try:
             printing.run(progress)
         except NoPangoError as error:
-            folder.notices.append(f"The printed key was removed, since it is no longer right. {error}")
+            files.notices.append(f"The printed key was removed, since it is no longer right. {error}")
     for prefix in _ANSWER_PAGES:
-        folder.prune(prefix, keep=current)
+        files.prune(prefix, keep=current)
 
 
-def _kinds(folder: Folder, wanted: Suffix | None = None) -> list[Suffix]:
+def worksheet(sheet: Sheet, suffix: Suffix) -> str:
+    return f"{paths.WORKSHEETS}{sheet.stem}{suffix}"
+
+
+def _kinds(files: Transaction, wanted: Suffix | None = None) -> list[Suffix]:
     """The kind of page that is wanted, and any that the folder holds."""
-    held = {path.suffix for prefix in _PAGES for path in folder.root.glob(f"{prefix}*")}
+    held = {path.suffix for prefix in _PAGES for path in files.root.glob(f"{prefix}*")}
     return [kind for kind in _SUFFIXES if kind == wanted or kind in held]
 
 
-def _keyed(record: Record, ledger: Ledger) -> Record:
-    """With the keys that `correct` replaced."""
-    if not ledger.in_force("key"):
-        return record
-    from quizgen.folder.keys import with_ruled_keys  # slow to import
-
-    return with_ruled_keys(record, ledger)
-
-
-def _write_key_tables(folder: Folder, keyed: Record) -> None:
-    folder.write("instructor/key.csv", csv_bytes(key_rows(keyed, sheets_of(keyed))))
-    folder.write("instructor/google-form.csv", csv_bytes(form_rows(keyed)))
+def _write_key_tables(folder: QuizFolder) -> None:
+    keyed = folder.keyed
+    folder.files.write(paths.KEY_TABLE, csv_bytes(key_rows(keyed, sheets_of(keyed))), source=folder.keys_digest)
+    folder.files.write(paths.FORM_TABLE, csv_bytes(form_rows(keyed)))
 
 
 def _answer_pages(keyed: Record, suffix: Suffix) -> dict[str, Document]:
     sheets = sheets_of(keyed)
-    solutions = {f"instructor/solutions/{sheet.stem}{suffix}": Document("solutions", [sheet]) for sheet in sheets}
-    return {_KEY + suffix: Document("key", sheets), **solutions}
+    solutions = {f"{paths.SOLUTIONS}{sheet.stem}{suffix}": Document("solutions", [sheet]) for sheet in sheets}
+    return {paths.KEY + suffix: Document("key", sheets), **solutions}
 
 
 def _worksheets(sheets: Sequence[Sheet], suffix: Suffix) -> dict[str, Document]:
-    each = {f"students/{sheet.stem}{suffix}": Document("worksheet", [sheet]) for sheet in sheets}
-    return {**each, _BUNDLE + suffix: Document("worksheet", [sheet for sheet in sheets if sheet.is_in_use])}
+    each = {worksheet(sheet, suffix): Document("worksheet", [sheet]) for sheet in sheets}
+    return {**each, paths.BUNDLE + suffix: Document("worksheet", [sheet for sheet in sheets if sheet.is_in_use])}
 
 
 class _Printing:
-    def __init__(self, folder: Folder, record: Record, documents: dict[str, Document], suffix: Suffix) -> None:
-        self._folder, self._suffix, self._printer = folder, suffix, Printer(record, suffix)
-        self._documents, self._key, self._bundle = documents, _KEY + suffix, _BUNDLE + suffix
+    def __init__(self, files: Transaction, record: Record, documents: dict[str, Document], suffix: Suffix) -> None:
+        self._files, self._suffix, self._printer = files, suffix, Printer(record, suffix)
+        self._documents, self._key, self._bundle = documents, paths.KEY + suffix, paths.BUNDLE + suffix
         self._sources = {name: self._printer.fingerprint(document) for name, document in self._documents.items()}
-        self.current = {name for name, source in self._sources.items() if folder.is_current(name, source)}
+        self.current = {name for name, source in self._sources.items() if files.is_current(name, source)}
         names = [sheet.name for sheet in documents[self._key].sheets]
         self._own_text = to_json([record.settings, record.questions, names]).decode()
 
@@ -108,7 +112,7 @@ class _Printing:
         if jobs and is_pdf:
             load_engine()
             if notices := missing_fonts(self._own_text):
-                self._folder.notices += notices
+                self._files.notices += notices
                 self._sources = dict.fromkeys(self._sources, "")  # so that the next build prints them again
         key_parts = []
         pages = in_parallel(self._printer, [part for _, part in jobs], doing="Printing", progress=progress)
@@ -120,12 +124,12 @@ class _Printing:
         if key_parts:
             self._write(self._key, joined(list(map(BytesIO, key_parts))) if len(key_parts) > 1 else key_parts[0])
         if bundle:
-            paths = [self._folder.path(f"students/{sheet.stem}.pdf") for sheet in bundle.sheets]
-            self._write(self._bundle, joined(paths, double_sided=True))
-        return sum(name.startswith("students/") for name in stale)
+            parts = [self._files.path(worksheet(sheet, ".pdf")) for sheet in bundle.sheets]
+            self._write(self._bundle, joined(parts, double_sided=True))
+        return sum(name.startswith(paths.WORKSHEETS) for name in stale)
 
     def _write(self, name: str, data: bytes) -> None:
-        self._folder.write(name, data, source=self._sources[name])
+        self._files.write(name, data, source=self._sources[name])
 
 
 def _parts(document: Document) -> list[Document]:

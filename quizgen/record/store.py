@@ -1,4 +1,4 @@
-"""Reads and writes the record as one JSON file."""
+"""Reads a record."""
 
 from pathlib import Path
 

@@ -12,6 +12,7 @@ from quizgen.core.rng import digest
 from quizgen.core.schema import to_json
 from quizgen.files.names import file_stem
 from quizgen.files.packaged import TEMPLATES
+from quizgen.folder import paths
 from quizgen.grading.answered import Issued
 from quizgen.grading.results import Answer, Paper
 from quizgen.printing.documents import Suffix
@@ -19,7 +20,6 @@ from quizgen.printing.pages import Page
 from quizgen.record import Item, Record, Student
 from quizgen.reporting.leaderboard import alias
 
-FEEDBACK = "results/feedback/"
 _MADE_FROM = ("reports/feedback.*", "reports/words.html", "documents/*.html", "styles/*.css")
 
 
@@ -32,12 +32,7 @@ class _Part(NamedTuple):
 
 def feedback_file(student: Student, suffix: Suffix = ".html") -> str:
     """Its name in the output folder. It ends in digits that tell namesakes apart."""
-    return f"{FEEDBACK}{file_stem(student.name or student.label, f'{digest(student.key) % 16**8:08x}')}{suffix}"
-
-
-def has_feedback(paper: Paper) -> bool:
-    """Feedback gives the keys away, so it is only for those who have answered."""
-    return any(answer.verdict != "blank" or answer.typed.strip() for answer in paper.answers)
+    return f"{paths.FEEDBACK}{file_stem(student.name or student.label, f'{digest(student.key) % 16**8:08x}')}{suffix}"
 
 
 class FeedbackWriter:
@@ -74,4 +69,4 @@ class FeedbackWriter:
         asked = [(*self._issued.asking(answer), answer) for answer in paper.answers]
         for item, group in groupby(asked, key=lambda one: one[0]):
             unexplained = dict(item.feedback)
-            yield item, [_Part(f, a, self._issued.is_rekeyed(a), unexplained.pop(a.mistake, "")) for _, f, a in group]
+            yield item, [_Part(f, a, a.is_rekeyed, unexplained.pop(a.mistake, "")) for _, f, a in group]

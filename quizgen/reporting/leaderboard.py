@@ -53,11 +53,17 @@ def _order_in_time(time: datetime | None) -> tuple[bool, float]:
     return False, time.timestamp() if time.tzinfo else (time - datetime.min).total_seconds()
 
 
-def leaderboard_rows(places: Sequence[Place]) -> Iterator[Row]:
-    yield "rank", "name", "score", "max_score", "right_answers", "submitted", "status"
+def being_checked(results: Results) -> int:
+    """Entries that may yet move, or join the ranking: a row that waits whole has no place in it."""
+    rows = [item for item in results.waiting if not item.field and not item.students]
+    return len(rows) + len({student.key for item in results.waiting for student in item.students})
+
+
+def leaderboard_rows(places: Sequence[Place], unsettled: int) -> Iterator[Row]:
+    yield "rank", "name", "score", "max_score", "right_answers", "submitted", "status", "ranking"
     for rank, name, paper, right, time in places:
         score, most = points_text(paper.score or Fraction(0)), points_text(paper.max_score)
-        yield str(rank), name, score, most, str(right), time, paper.status
+        yield str(rank), name, score, most, str(right), time, paper.status, "provisional" if unsettled else "final"
 
 
 def entrant_rows(places: Sequence[Place]) -> Iterator[Row]:
@@ -67,6 +73,6 @@ def entrant_rows(places: Sequence[Place]) -> Iterator[Row]:
         yield str(place.rank), place.name, place.paper.student.label, place.paper.student.name
 
 
-def leaderboard_page(record: Record, places: Sequence[Place]) -> bytes:
-    context = {"places": places[:PRINTED], "total": len(places)}
+def leaderboard_page(record: Record, places: Sequence[Place], unsettled: int) -> bytes:
+    context = {"places": places[:PRINTED], "total": len(places), "unsettled": unsettled}
     return Page("reports/leaderboard.html", context, "reports/leaderboard.css", "standard").html(record)

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from quizgen.core.exact import Fraction, short_text
 from quizgen.folder.ledger import Change
-from quizgen.grading.papers import Fate
 from quizgen.grading.results import Results
+from quizgen.grading.rows import Fate
 from quizgen.responses.submissions import fields_of
 
 Row = tuple[str, ...]

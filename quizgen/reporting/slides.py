@@ -45,9 +45,9 @@ def slides_of(results: Results, rulings: KeyRulings, registry: Registry) -> list
         shown.add((pool, source))
         new = redrawer.unseen(question.number, source, _STREAM, seen)
         drawn = new or redrawer.any(question.number, source, _STREAM)
-        item = rulings.rekeyed(drawn)
+        item = rulings.applied(drawn, len(record.earlier))
         warning = next(_warnings(answered, item, issued), "")
-        slides.append(Slide(item, bool(new), item.fields != drawn.fields, len(misses), len(answered.papers), warning))
+        slides.append(Slide(item, bool(new), item is not drawn, len(misses), len(answered.papers), warning))
     return sorted(slides, key=lambda slide: -slide.missed)
 
 

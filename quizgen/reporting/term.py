@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from quizgen.core.exact import ZERO, Fraction
+from quizgen.folder.ledger import Status
 from quizgen.grading.answered import Issued, by_question
-from quizgen.grading.results import Results, Status
+from quizgen.grading.results import Results
 from quizgen.presenting.environment import environment
 from quizgen.record import Student
 from quizgen.reporting.gradebooks import by_surname

@@ -5,7 +5,7 @@ from tests.support.classroom import Classroom
 
 DUE = "due = 2027-03-05T18:00:00\n"
 PENALTY = "[scoring]\nlate_penalty = 0.25\n"
-ANSWERS = {0: "5,", 2: "16,", 4: "16,0.5 2.5"}
+ANSWERS = {0: "5,7 7", 2: "16,7 7", 4: "16,0.5 2.5"}
 
 
 def ada(*attempts):

@@ -9,7 +9,7 @@ import quizgen
 from quizgen import QuizgenError
 from quizgen.api.correct import rulings
 from quizgen.cli import main
-from quizgen.files import transaction as folder
+from quizgen.files.transaction import Transaction
 from tests.support.classroom import DRAWN, FIXED, Classroom, read_csv
 from tests.support.commands import contents, pages_of, write_quiz
 
@@ -147,15 +147,15 @@ def test_a_ruling_that_makes_no_sense_is_refused_and_changes_nothing(room, rulin
 @pytest.mark.parametrize("moves", range(6))
 def test_a_kill_between_any_two_files_loses_no_ruling(room, monkeypatch, moves):
     room.review("1")
-    move, left = folder._move, iter(range(moves))
+    move, left = Transaction._land, iter(range(moves))
 
-    def dying(source, target):
+    def dying(*arguments):
         if next(left, None) is None:
             raise KeyboardInterrupt
-        move(source, target)
+        move(*arguments)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(folder, "_move", dying)
+        patch.setattr(Transaction, "_land", dying)
         room.grade(late := room.file(LATECOMER.format(16)))
     room.grade(late)
     assert (room.scores()["Cleo"], room.scores()["José"], len(rulings(room.out))) == ("1 graded", "2 graded", 1)
@@ -174,7 +174,7 @@ def test_a_ledger_of_the_first_format_opens_and_a_newer_one_is_refused(room):
     path.write_text(json.dumps(first), encoding="utf-8")
     room.grade()
     assert room.scores()["Ben"] == "4 graded"
-    path.write_text('{"format": 2}', encoding="utf-8")
+    path.write_text('{"format": 3}', encoding="utf-8")
     with pytest.raises(QuizgenError, match="newer quizgen"):
         room.grade()
 

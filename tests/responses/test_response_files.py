@@ -4,8 +4,8 @@ import pytest
 import xlsxwriter
 
 from quizgen import QuizgenError
-from quizgen.api.grade import current_results
 from quizgen.core import workers
+from quizgen.publishing.results import current_results
 from tests.support.classroom import DRAWN, Classroom
 
 PLAIN = 'email,Q1,Q2\nada@example.edu,16,"0.5, 2.5"\n'
@@ -179,5 +179,5 @@ def test_a_large_class_is_marked_by_spawned_workers_under_the_same_rulings(tmp_p
 def test_current_results_writes_nothing(room):
     room.grade(PLAIN)
     before = room.snapshot()
-    assert [paper.score for paper in current_results(room.out).papers] == [4, None, None, None]
+    assert [paper.score for paper in current_results(room.out)[1].papers] == [4, None, None, None]
     assert room.snapshot() == before

@@ -5,17 +5,20 @@ from collections.abc import Iterator
 
 from quizgen.core.exact import ZERO, short_text
 from quizgen.folder.ledger import Change
-from quizgen.grading.papers import Fate
+from quizgen.folder.rulings import Ruling, describe
 from quizgen.grading.results import Results
+from quizgen.grading.rows import Fate
+from quizgen.reporting.report import ClassReport
 
 _LISTED = 10
 _CHANGES_LISTED = 40
 
 
-def summary(results: Results, fates: list[Fate]) -> Iterator[str]:
+def overview(results: Results, fates: list[Fate]) -> Iterator[str]:
     papers = results.papers
     files = len({fate.row.origin.file.name for fate in fates})
-    yield f"Rows: {len(fates)} in {files} file{'s' * (files != 1)}{_tally(Counter(fate.outcome for fate in fates))}."
+    outcomes = _tally(Counter(fate.outcome for fate in fates))
+    yield f"Rows: {len(fates)} in {files} {'file' if files == 1 else 'files'}{outcomes}."
     yield f"Students: {len(papers)}{_tally(Counter(paper.status for paper in papers))}."
     if shares := [paper.score / paper.max_score for paper in papers if paper.score is not None and paper.max_score]:
         yield f"Mean score: {short_text(sum(shares, ZERO) * 100 / len(shares), 1)}%."
@@ -27,13 +30,41 @@ def summary(results: Results, fates: list[Fate]) -> Iterator[str]:
     again = {
         fate.student.key: fate.student.name or fate.student.label
         for fate in fates
-        if fate.student and fate.outcome == "not counted" and fate.student.key in counted
+        if fate.student and fate.outcome in ("not counted", "merged") and fate.student.key in counted
     }
     if again:
         policy = results.record.settings.scoring.attempt
         yield f"Answered more than once, and the {policy} submission counts: {listed(list(again.values()))}."
     if guesses := [fate.why for fate in fates if fate.outcome == "counted" and fate.why and not fate.is_asked]:
         yield f"Matched inexactly: {listed(guesses)}."
+
+
+def findings(report: ClassReport) -> Iterator[str]:
+    if report.lessons:
+        yield "To teach again:"
+    for lesson in report.lessons:
+        yield f"  {lesson.numbers} {lesson.heading} ({len(lesson.students)} of {lesson.asked} students)"
+    if report.unsolved:
+        yield f"Nobody got {', '.join(report.unsolved)} right. If a key is wrong, see 'quizgen correct --help'."
+    if report.matches:
+        yield f"Papers with answers that fit another version: {len(report.matches)}. The report lists them."
+
+
+def withheld_keys(results: Results) -> Iterator[str]:
+    if numbers := sorted({number for paper in results.papers for number in paper.withheld}):
+        when = ["the deadline has passed"] if results.record.settings.due else []
+        when += ["all have handed in"] if results.record.students else []
+        later = f"Grade again when {' or '.join(when)}, or now" if when else "When all have handed in, grade again"
+        yield (
+            f"  It leaves out the keys and solutions of {', '.join(f'Q{number}' for number in numbers)}, which a "
+            f"classmate could still use. {later} with --release, to put them in."
+        )
+
+
+def rulings_made(rulings: list[tuple[int, Ruling]]) -> Iterator[str]:
+    yield from (describe(*pair) for pair in rulings[-_LISTED:])
+    if len(rulings) > _LISTED:
+        yield f"{len(rulings)} rulings were stored. 'quizgen correct --list' shows them all."
 
 
 def changed_scores(changes: list[Change]) -> Iterator[str]:

@@ -1,0 +1,219 @@
+"""One quiz's folder, opened: what was issued, what came back, and what the instructor ruled."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from copy import copy
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from quizgen.core.errors import QuizgenError
+from quizgen.core.schema import to_json
+from quizgen.files.stored import load_stored
+from quizgen.files.transaction import Transaction, file_digest, require_folder, updating
+from quizgen.folder import paths
+from quizgen.folder.keys import KeyRulings, waived
+from quizgen.folder.ledger import FORMAT as LEDGER_FORMAT
+from quizgen.folder.ledger import Ledger, load_ledger
+from quizgen.folder.rulings import Accept, Drop, Give, NewKey, PersonalRuling, Ruling, Waiver
+from quizgen.record import Record
+from quizgen.record.model import FORMAT
+from quizgen.registry import Registry
+
+if TYPE_CHECKING:
+    from quizgen.folder.inbox import Inbox, Tables
+
+T = TypeVar("T")
+
+_CODE = "[A-Z][0-9][A-Z]???"
+# What is in a folder only after a build, and only after a grading.
+_SIGNS_OF_ISSUING = (
+    *(paths.LEDGER, paths.KEY_TABLE, paths.TEMPLATE, f"{paths.RECEIVED}*", paths.SCORES),
+    *(f"{paths.WORKSHEETS}*-{_CODE}.*", f"{paths.SOLUTIONS}*-{_CODE}.*"),
+)
+_SIGNS_OF_GRADING = (f"{paths.RECEIVED}[0-9]*", paths.SCORES, paths.REVIEW)
+
+
+class QuizFolder:
+    """Reads each thing when it is first asked for. To change anything, open it with `editing`."""
+
+    def __init__(self, root: str | Path, plugins: Iterable[str | Path] = (), files: Transaction | None = None) -> None:
+        self.root, self.registry = Path(root), Registry(plugins)
+        self.files = files or Transaction(self.root)
+        self._derived: dict[object, Any] = {}
+
+    @classmethod
+    @contextmanager
+    def editing(
+        cls, root: str | Path, plugins: Iterable[str | Path] = (), *, may_be_new: bool = False
+    ) -> Iterator[Self]:
+        """Other runs wait their turn. What is written lands on leaving the block, and not at all after an error."""
+        root = Path(root)
+        if may_be_new:
+            require_folder(root)
+        else:
+            cls(root).require_issued()
+        with updating(root) as files:
+            yield cls(root, plugins, files)
+
+    @property
+    def is_issued(self) -> bool:
+        """A folder that has lost its record is refused: to start again in it would replace what students hold."""
+        if (self.root / paths.RECORD).is_file():
+            return True
+        remedy = "Without it, nothing issued here can be graded: to start again, build into a new folder."
+        self._refuse_if_lost(paths.RECORD, b',"seed":', _SIGNS_OF_ISSUING, remedy)
+        return False
+
+    def require_issued(self) -> None:
+        if not self.is_issued:
+            raise QuizgenError(f"{self.root}: no quiz was issued here. {_where_to_look(self.root)}")
+
+    @cached_property
+    def record(self) -> Record:
+        """As it was issued."""
+        self.require_issued()
+        return load_stored(self.root / paths.RECORD, Record, FORMAT, "record")
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        if (self.root / paths.LEDGER).is_file():
+            return load_ledger(self.root / paths.LEDGER)
+        remedy = "If it is lost for good, 'quizgen grade --recover' grades the stored files again without your rulings."
+        self._refuse_if_lost(paths.LEDGER, b',"batches":', _SIGNS_OF_GRADING, remedy)
+        return Ledger(batches=0)
+
+    @cached_property
+    def keys(self) -> KeyRulings:
+        return KeyRulings(self.record, self.ledger.in_force(NewKey, Accept), self.registry)
+
+    @cached_property
+    def keyed(self) -> Record:
+        """With the keys that the instructor replaced. All that shows a key is made from this."""
+        return self.keys.keyed() if self.ledger.in_force(NewKey) else self.record
+
+    @property
+    def keys_digest(self) -> str:
+        """Changes when a key is replaced or put back. It is empty until the first time."""
+        rulings = [ruling for ruling in self.ledger.rulings if isinstance(ruling, NewKey)]
+        return file_digest(to_json(rulings)) if rulings else ""
+
+    @cached_property
+    def waived(self) -> list[dict[str, Waiver]]:
+        """For each issue, the fields that were dropped or given."""
+        return waived(self.ledger.in_force(Drop, Give), self.record, self.registry)
+
+    @cached_property
+    def inbox(self) -> "Inbox":
+        from quizgen.folder.inbox import Inbox  # slow to import, and a build or an export needs no responses
+
+        return Inbox(self.files, self.record, self.ledger)
+
+    @cached_property
+    def submissions(self) -> "Tables":
+        """Table by table, in the order received."""
+        return self.inbox.tables()
+
+    def derived(self, make: Callable[["QuizFolder"], T]) -> T:
+        """What a stage makes of the record and the rulings, kept until either changes."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        return self._derived[make]  # type: ignore[no-any-return]
+
+    def students_with_work(self) -> frozenset[str]:
+        """The keys of those who have a graded submission or a ruling of their own."""
+        ledger = self.ledger
+        ruled = (
+            ruling.student for ruling in ledger.rulings if isinstance(ruling, PersonalRuling) and not ruling.undone
+        )
+        graded = (key for key, standing in ledger.standings.items() if standing.row)
+        return frozenset([*ledger.owners.values(), *graded, *ruled])
+
+    def rule(self, ruling: Ruling, number: int | None = None) -> None:
+        """Add a ruling or, with its number, put another in its place."""
+        if number is None:
+            self.ledger.rulings.append(ruling)
+        else:
+            self.ledger.rulings[number - 1] = ruling
+        self._forget_derived()
+
+    def save_record(self, record: Record) -> None:
+        """Call this first: after a crash, nothing that could be handed out is then unknown to the record."""
+        if self.ledger.format < LEDGER_FORMAT and not (self.root / paths.RECORD_BEFORE_UPGRADE).exists():
+            self.files.write(paths.RECORD_BEFORE_UPGRADE, to_json(self.record))
+        self.record = record
+        self._forget_derived()
+        self.save(paths.RECORD, to_json(record))
+
+    def save_ledger(self) -> None:
+        """Call this before any result is written: after a crash, no ruling is then only in a file that was replaced."""
+        self.inbox.save()
+        self.save(paths.LEDGER, to_json(self.ledger))
+
+    def save(self, name: str, data: bytes) -> None:
+        """Replace a file that quizgen reads back, and that so holds no edit to keep aside."""
+        if (self.root / name).is_file():
+            self.files.absorb(name, (self.root / name).read_bytes())
+        self.files.write(name, data)
+
+    def supersede(self, what: str) -> None:
+        """Keep whatever this run replaces or removes, in a new zip named after `what`."""
+        names = (f"{paths.SUPERSEDED}before-{what}-{number}.zip" for number in count(1))
+        name = next(name for name in names if not (self.root / name).exists())
+        self.files.archive_in(name)
+        self.files.notices.append(f"The files from before the {what} are kept in {self.root / name}.")
+
+    def before_upgrade(self) -> "QuizFolder":
+        """With the same ledger, and the record as the last release left it, though a build may have come since."""
+        folder = copy(self)
+        if (self.root / paths.RECORD_BEFORE_UPGRADE).is_file():
+            folder.record = load_stored(self.root / paths.RECORD_BEFORE_UPGRADE, Record, FORMAT, "record")
+        folder._forget_derived()
+        return folder
+
+    def start_ledger_again(self) -> list[Path]:
+        """Returns the response files that were stored."""
+        if (self.root / paths.LEDGER).exists():
+            raise QuizgenError(
+                f"--recover is for a folder that has lost {paths.LEDGER}. If that file is damaged, rename it first."
+            )
+        self.ledger = Ledger(batches=0)
+        self.supersede("recovery")
+        return self.inbox.unlisted()
+
+    def _forget_derived(self) -> None:
+        self._derived = {}
+        for name in ("keys", "keyed", "waived"):
+            self.__dict__.pop(name, None)
+
+    def _refuse_if_lost(self, name: str, opening: bytes, signs: Iterable[str], remedy: str) -> None:
+        """`opening` is how the file goes on after its format, by which a renamed copy is known."""
+        copies = [path for path in sorted((self.root / paths.INSTRUCTOR).glob("*")) if _opens_with(path, opening)]
+        found = (path.relative_to(self.root).as_posix() for sign in signs for path in self.root.glob(sign))
+        # A first run that was killed before it stored this file has left nothing to lose.
+        is_unfinished = self.files.was_interrupted(name)
+        if copies or self.files.was_written(name) or any(not is_unfinished or self.files.was_written(n) for n in found):
+            listed = " or ".join(map(str, copies[:3]))
+            put_back = f"{listed} looks like it: rename it back." if copies else "Put it back from a backup."
+            raise QuizgenError(
+                f"{self.root / name} is missing, though work was done in this folder. {put_back} {remedy}"
+            )
+
+
+def _opens_with(path: Path, opening: bytes) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.read(40)
+    return start.startswith(b'{"format":') and opening in start
+
+
+def _where_to_look(root: Path) -> str:
+    wanted = "the folder that 'quizgen build -o' wrote"
+    if root.is_file():
+        return f"That is a file: {wanted} comes first, and response files after it."
+    for above in root.absolute().parents:
+        if (above / paths.RECORD).is_file():
+            return f"Name {wanted}, such as {'.' if above == Path.cwd() else above}"
+    return f"Name {wanted}."

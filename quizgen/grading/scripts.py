@@ -1,0 +1,208 @@
+"""Marks scripts, on all cores, and keeps the marks between runs so that each run does only what is new.
+
+A script is one student's answers to one question. Its marks depend on nothing but its version, the scoring policy, the
+rulings on that version's keys and quizgen's own code, so a digest of those says whether a kept mark still holds.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache, lru_cache
+from hashlib import sha256
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+from msgspec import DecodeError, Raw, Struct
+from msgspec.structs import replace
+
+import quizgen
+from quizgen.answers import Field, Mark, Verdict
+from quizgen.core.exact import ZERO, Fraction
+from quizgen.core.schema import from_json, to_json
+from quizgen.files.tables import is_cut
+from quizgen.files.transaction import file_digest
+from quizgen.folder import QuizFolder, paths
+from quizgen.folder.keys import KeyRulings
+from quizgen.folder.rulings import Accept, NewKey
+from quizgen.grading.results import Answer
+from quizgen.record import Item, Record
+from quizgen.registry import Registry, is_built_in
+
+_BATCH = 1000  # scripts for a worker at a time
+_VERSIONS_KEPT = 256
+
+
+class Script(NamedTuple):
+    code: str
+    number: int
+    typed: tuple[str, ...]
+    doubts: tuple[str, ...] = ()  # for each field, why its file may not hold what the student typed
+
+
+class Marked(Struct, frozen=True, array_like=True, gc=False):
+    answers: tuple[Answer, ...]
+    groups: tuple[str, ...]  # for each answer in review, the ID that it shares with all that mean the same
+
+
+Spread: TypeAlias = Callable[[Callable[[Sequence[Script]], list[Marked]], list[list[Script]]], Iterable[list[Marked]]]
+_Kept: TypeAlias = list[tuple[int, tuple[str, ...], Marked]]  # of one version: a question's number, doubts and marks
+
+
+def ruled_verdict(share: Fraction) -> Verdict:
+    if share >= 1:
+        return "correct"
+    return "partial" if share else "wrong"
+
+
+class Examiner:
+    """Marks scripts under the rulings on keys. It pickles, for a worker."""
+
+    def __init__(self, record: Record, rulings: list[NewKey | Accept], registry: Registry) -> None:
+        from quizgen.grading.marker import Marker  # slow to import, and a run may find every mark kept
+
+        self._arguments = record, rulings, registry
+        self._issues = record.issues
+        self._versions = {v.code: (n, v) for n, issue in enumerate(self._issues) for v in issue.versions}
+        self._keys = KeyRulings(record, rulings, registry)
+        # Today's scoring policy holds for earlier issues too.
+        scoring = record.settings.scoring
+        settings = [replace(issue, settings=replace(issue.settings, scoring=scoring)) for issue in self._issues]
+        self._markers = [Marker(issue, registry) for issue in settings]
+        self._items = lru_cache(_VERSIONS_KEPT)(self._decoded)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Examiner, self._arguments
+
+    def __call__(self, scripts: Sequence[Script]) -> list[Marked]:
+        return [self._marked(script) for script in scripts]
+
+    def _decoded(self, code: str) -> dict[int, tuple[Item, list[tuple[int, NewKey | Accept]]]]:
+        issue, version = self._versions[code]
+        return {item.number: (self._keys.applied(item, issue), self._keys.on(item, issue)) for item in version.items()}
+
+    def _marked(self, script: Script) -> Marked:
+        issue = self._versions[script.code][0]
+        item, rulings = self._items(script.code)[script.number]
+        record = self._issues[issue]
+        worth, decimal = record.question(item).field_points, record.settings.decimal
+        answers = []
+        for part, mark in enumerate(self._markers[issue].mark(item, script.typed)):
+            field, typed = item.fields[part], script.typed[part]
+            if is_cut(typed):
+                mark = Mark("review", ZERO, reason="it is too long to read")
+            elif script.doubts and script.doubts[part] and mark.verdict != "correct":
+                mark = Mark("review", ZERO, reason=script.doubts[part])
+            about = mark.reason, script.code, mark.reading, field.is_open
+            key, points = field.key_text(decimal), worth * mark.share
+            answer = Answer(field.id, typed, key, mark.verdict, mark.mistake, points, worth, *about)
+            if own := [ruling for index, ruling in rulings if index == part]:
+                answer = _under_rulings(answer, field, own, record)
+            answers.append(answer)
+        groups = [_group(issue, item, answers[:n]) if a.verdict == "review" else "" for n, a in enumerate(answers, 1)]
+        return Marked(tuple(answers), tuple(groups))
+
+
+def _under_rulings(answer: Answer, field: Field, rulings: list[NewKey | Accept], record: Record) -> Answer:
+    for ruling in rulings:
+        if isinstance(ruling, NewKey):
+            note = answer.note if answer.verdict == "review" else ruling.note or "The key was corrected."
+            answer = replace(answer, note=note, is_rekeyed=True)
+    accepted = [
+        ruling
+        for ruling in rulings
+        if isinstance(ruling, Accept) and field.is_same_answer(answer.typed, ruling.answer, record.settings.decimal)
+    ]
+    if accepted:
+        share, note = accepted[-1].share, accepted[-1].note or "This answer was accepted."
+        if (points := answer.max_points * share) > answer.points or answer.verdict == "review":
+            return replace(
+                answer, verdict=ruled_verdict(share), mistake="", points=points, note=note, ruling="accepted"
+            )
+    return answer
+
+
+def _group(issue: int, item: Item, answers: Sequence[Answer]) -> str:
+    """An ID for the last of `answers`, which it shares only with those that mean the same in the same situation.
+
+    That is the same numbers, options and keys, the same doubt, and the same earlier answers: after a different part
+    (a), a 1 in part (b) may be right for one student and wrong for another. Wording is left out: it may be edited.
+    """
+    asked = [field.issued_key() for field in item.fields[: len(answers)]]
+    situation = issue, item.source, item.given, asked, [(a.field, a.meaning) for a in answers], answers[-1].note
+    return "ans-" + sha256(to_json(situation)).hexdigest()[:12]
+
+
+class Marks:
+    """Every script's marks. Those that were prepared are kept for the next run."""
+
+    def __init__(self, folder: QuizFolder) -> None:
+        self._folder, self._record, self._keys = folder, folder.record, folder.keys
+        self._rulings: list[NewKey | Accept] = folder.ledger.in_force(NewKey, Accept)
+        self._versions = {v.code: (n, v) for n, issue in enumerate(self._record.issues) for v in issue.versions}
+        self._marked: dict[Script, Marked] = {}
+        self._prepared: dict[str, list[Script]] = {}  # by the digest of what their marks depend on
+        self._unchanged: dict[str, Raw] = {}
+        self._examiner: Examiner | None = None
+
+    def __getitem__(self, script: Script) -> Marked:
+        if script not in self._marked:
+            (self._marked[script],) = self.examiner([script])
+        return self._marked[script]
+
+    @property
+    def examiner(self) -> Examiner:
+        self._examiner = self._examiner or Examiner(self._record, self._rulings, self._folder.registry)
+        return self._examiner
+
+    def prepare(self, scripts: Iterable[Script], spread: Spread) -> None:
+        by_code: defaultdict[str, dict[Script, None]] = defaultdict(dict)
+        for script in scripts:
+            by_code[script.code][script] = None
+        stored, policy = self._stored(), self._policy()
+        # A plugin's code may have changed unseen, so its marks are never kept.
+        questions = [question for issue in self._record.issues for question in issue.questions]
+        plugged = {q.number for q in questions if not all(is_built_in(source.type) for source in q.sources)}
+        for code, wanted in by_code.items():
+            issue, version = self._versions[code]
+            digest = file_digest(
+                to_json((policy, issue, code, file_digest(version.encoded_items), self._keys.near(version)))
+            )
+            self._prepared[digest] = keepable = [script for script in wanted if script.number not in plugged]
+            if digest in stored:
+                kept = dict(self._decoded(code, stored[digest]))
+                self._marked.update(kept)
+                if list(kept) == keepable:
+                    self._unchanged[digest] = stored[digest]
+        # Version by version, so that each is decoded once.
+        missing = [script for wanted in by_code.values() for script in wanted if script not in self._marked]
+        if missing:
+            batches = [missing[start : start + _BATCH] for start in range(0, len(missing), _BATCH)]
+            self._marked.update(zip(missing, chain.from_iterable(spread(self.examiner, batches)), strict=True))
+
+    def save(self) -> None:
+        kept = {
+            digest: self._unchanged.get(digest) or [(s.number, s.doubts, self._marked[s]) for s in scripts]
+            for digest, scripts in self._prepared.items()
+        }
+        self._folder.save(paths.MARKS, to_json(kept))
+
+    def _policy(self) -> str:
+        settings = [(issue.settings.decimal, issue.questions) for issue in self._record.issues]
+        return file_digest(to_json((_our_code(), self._record.settings.scoring, settings)))
+
+    def _stored(self) -> dict[str, Raw]:
+        with suppress(OSError, DecodeError):  # it only saves time
+            return from_json((self._folder.root / paths.MARKS).read_bytes(), dict[str, Raw])
+        return {}
+
+    @staticmethod
+    def _decoded(code: str, stored: Raw) -> Iterator[tuple[Script, Marked]]:
+        with suppress(DecodeError):
+            for number, doubts, marked in from_json(stored, _Kept):
+                yield Script(code, number, tuple([answer.typed for answer in marked.answers]), doubts), marked
+
+
+@cache
+def _our_code() -> str:
+    return file_digest(b"".join(path.read_bytes() for path in sorted(Path(quizgen.__file__).parent.rglob("*.py"))))

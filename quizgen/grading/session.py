@@ -1,0 +1,153 @@
+"""One command's grading of a folder: read her review, take her rulings, grade everything, and store what changed."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property, partial
+from pathlib import Path
+from typing import NamedTuple
+
+from quizgen.core.workers import Progress, in_parallel
+from quizgen.files.csv_out import csv_bytes
+from quizgen.files.tables import read_bytes
+from quizgen.folder import QuizFolder, paths
+from quizgen.folder.ledger import FORMAT, Change
+from quizgen.folder.rulings import Accept, NewKey, Ruling
+from quizgen.grading import intake, upgrade
+from quizgen.grading.changes import floor_ruling, record_changes, with_floors
+from quizgen.grading.papers import Graded, Grader
+from quizgen.grading.release import withhold
+from quizgen.grading.results import Results
+from quizgen.grading.review import Review, read_review
+from quizgen.grading.rows import Fate
+from quizgen.grading.scripts import Marks
+from quizgen.responses.submissions import Submission
+
+
+class Outcome(NamedTuple):
+    results: Results
+    fates: list[Fate]
+    review: Review
+    changes: list[Change]
+    rulings: list[tuple[int, Ruling]]  # those made in this run, with their numbers
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """Grading makes millions of small objects that all stay, and looking for garbage among them triples its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+class Session:
+    """Change the folder's inbox first. Only `save` writes anything."""
+
+    def __init__(self, folder: QuizFolder, progress: Progress | None = None) -> None:
+        self.folder, self._ledger = folder, folder.ledger
+        self._spread = partial(in_parallel, doing="Grading", progress=progress)
+        self._rulings_before = len(self._ledger.rulings)
+        self._changes: list[Change] = []
+
+    @cached_property
+    def rows(self) -> list[Submission]:
+        return [row for _, rows in self.folder.submissions for row in rows]
+
+    @cached_property
+    def marks(self) -> Marks:
+        return Marks(self.folder)
+
+    @cached_property
+    def grader(self) -> Grader:
+        """Under the rulings so far."""
+        return Grader(self.folder, self.rows, self.marks)
+
+    def rule(self, ruling: Ruling, number: int | None = None) -> None:
+        """Add a ruling or, with its number, put another in its place."""
+        self.folder.rule(ruling, number)
+        self.__dict__.pop("grader", None)
+        if isinstance(ruling, NewKey | Accept):
+            self.__dict__.pop("marks", None)
+
+    def take_in(self, *, force: bool = False) -> None:
+        """Look the files over. `force` takes one that looks like another quiz's."""
+        folder = self.folder
+        for origin, rows in folder.submissions:
+            is_new = origin.file.name in folder.inbox.new
+            folder.files.notices += intake.notices(origin, rows, folder.record, is_new=is_new)
+            if is_new and rows and not force:
+                folder.files.notices += intake.require_this_quiz(rows, self.grader, folder.record)
+        for path in folder.inbox.unlisted():
+            folder.files.notices.append(
+                f"{path} is not among the files graded. To count it, give it to 'quizgen grade'."
+            )
+
+    def read_review(self, copy: Path | None = None) -> None:
+        """Make rulings of what she typed. An older ledger is then brought up to date, before anything else changes."""
+        own = self.folder.root / paths.REVIEW
+        # A spreadsheet offers to save in its own format, beside the CSV file.
+        saved = [path for ending in (".csv", ".xlsx", ".ods") if (path := own.with_suffix(ending)).is_file()]
+        files = {path: read_bytes(path) for path in saved}
+        if own in files:
+            self.folder.files.absorb(paths.REVIEW, files[own])
+        for ruling in read_review(files, self._ledger, self.grader.identifier, is_named=False):
+            self.rule(ruling)
+        if self._ledger.format < FORMAT:
+            self._upgrade()
+        if copy:
+            for ruling in read_review({copy: read_bytes(copy)}, self._ledger, self.grader.identifier, is_named=True):
+                self.rule(ruling)
+
+    def as_it_stands(self) -> Outcome:
+        """With what she has typed into review.csv. Before any responses, everyone is missing."""
+        with without_collection():
+            self.read_review()
+            return self.finish()
+
+    def finish(self, *, never_lower: bool = False, is_sent: bool = False, release: bool = False) -> Outcome:
+        """Grade, and bring the ledger up to date. `is_sent`: feedback will be written. `release`: with all keys."""
+        folder, ledger = self.folder, self._ledger
+        graded = self._graded(self.grader, never_lower=never_lower)
+        fates = self.grader.fates(graded)
+        ledger.owners |= self.grader.rows.owners()
+        changes = self._changes + record_changes(graded, ledger)
+        review = Review(folder.record, graded, fates, ledger)
+        papers = withhold([one.paper for one in graded], folder, is_sent=is_sent, is_forced=release)
+        results = Results(folder.keyed, tuple(papers), tuple(review.waiting()))
+        return Outcome(results, fates, review, changes, self._made())
+
+    def save(self, outcome: Outcome) -> None:
+        table = outcome.review.table()
+        self.folder.save_ledger()
+        if self._ledger.batches:
+            self.folder.files.write(paths.REVIEW, csv_bytes(table))
+            self.marks.save()
+
+    def _made(self) -> list[tuple[int, Ruling]]:
+        return list(enumerate(self._ledger.rulings, 1))[self._rulings_before :]
+
+    def _graded(self, grader: Grader, *, never_lower: bool, note: str = "") -> list[Graded]:
+        graded = grader.grade_all(self._spread)
+        if never_lower and (floor := floor_ruling(with_floors(graded, self._ledger), self._ledger, note)):
+            self._ledger.rulings.append(floor)
+        return with_floors(graded, self._ledger)
+
+    def _upgrade(self) -> None:
+        """Grade once what the last release had graded, so that what changes is the upgrade's doing alone."""
+        rows = [row for row in self.rows if row.origin.file.name not in self.folder.inbox.new]
+        folder, ledger = self.folder.before_upgrade(), self._ledger
+        marks = Marks(folder)
+        upgrade.rename_rows(ledger, rows)
+        upgrade.pin_answer_rulings(folder, Grader(folder, rows, marks))
+        # What she has just typed into review.csv may be meant to lower a score, so it comes after.
+        typed, ledger.rulings = ledger.rulings[self._rulings_before :], ledger.rulings[: self._rulings_before]
+        graded = self._graded(Grader(folder, rows, marks), never_lower=True, note=upgrade.KEPT)
+        self._changes = record_changes(graded, ledger, upgrade.CAUSE)
+        ledger.format = FORMAT
+        self.__dict__.pop("grader", None)
+        for ruling in typed:
+            self.rule(ruling)
