@@ -5,7 +5,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from quizgen.api.pages import write_page
 from quizgen.core.errors import QuizgenError
 from quizgen.core.rng import Rng
 from quizgen.issuing.items import solve_source
@@ -29,4 +28,4 @@ def formulas(quiz: str | Path, out: str | Path = "formulas.pdf", *, plugins: Ite
             topics.setdefault(source.topic, {})[formula] = problem.title
     if not topics:
         raise QuizgenError(f"{quiz}: none of its questions has a formula. Name a quiz that uses built-in calculations.")
-    return write_page(Page("documents/formulas.html", {"topics": topics}), record, Path(out))
+    return Page("documents/formulas.html", {"topics": topics}).write(record, Path(out))

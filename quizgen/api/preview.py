@@ -6,7 +6,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from quizgen.api.pages import write_page
 from quizgen.core.errors import at
 from quizgen.issuing.items import PREVIEW_STREAM, Issuer, Order
 from quizgen.issuing.plan import new_seed
@@ -31,7 +30,7 @@ def preview(
     record = replace(record, seed=new_seed() if seed is None else str(seed))
     with at(quiz):
         version = Issuer(record, registry).draw(Order("DRAFT", PREVIEW_STREAM))
-    return write_page(Page("documents/preview.html", {"drawn": version.items()}), record, Path(out))
+    return Page("documents/preview.html", {"drawn": version.items()}).write(record, Path(out))
 
 
 def saves(paths: Iterable[Path]) -> Iterator[None]:

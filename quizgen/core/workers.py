@@ -39,9 +39,11 @@ def in_parallel(
     A worker is started only if it gets `per_worker` tasks, so small jobs stay in this process. `meanwhile` is a head
     start on the next job, for this process to make while workers are busy.
     """
-    workers = min(_cores(), len(tasks) // (per_worker * _START_COSTS[start_method()]))
-    busy_cores = min(_cores(), workers + bool(meanwhile))
-    results = _pooled(job, tasks, workers, meanwhile) if busy_cores > 1 else map(job, tasks)
+    workers = len(tasks) // (per_worker * _START_COSTS[start_method()])
+    if workers and meanwhile:
+        workers += 1  # for the core that this process leaves when it is done
+    workers = min(workers, _cores())
+    results = _pooled(job, tasks, workers, meanwhile) if workers > 1 else map(job, tasks)
     for done, result in enumerate(results, 1):
         if progress:
             progress(doing, done, len(tasks))
@@ -101,7 +103,7 @@ def _start_worker(job: Callable[[Any], Any], scratch: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     gc.freeze()
-    gc.set_threshold(100_000)  # page layout makes so many objects that the default spends a fifth of the time here
+    gc.set_threshold(100_000)  # a job makes few cycles, and the default looks for them every 700 objects
 
 
 def _exit_with_parent() -> None:

@@ -1,12 +1,10 @@
 """The Jinja environment: our templates, under the instructor's own."""
 
-import pkgutil
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import cache, lru_cache
+from functools import lru_cache
 from hashlib import sha256
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +16,8 @@ from quizgen.answers import LETTERS
 from quizgen.core.errors import QuizgenError
 from quizgen.core.exact import Fraction, short_text
 from quizgen.files.packaged import TEMPLATES
-from quizgen.presenting import figures, notation
+from quizgen.presenting import markdown, notation
+from quizgen.presenting.figures import diagrams, plots, tables
 from quizgen.record import Record
 
 
@@ -86,10 +85,9 @@ def _compiled_templates() -> jinja2.BytecodeCache | None:
         return None
 
 
-@cache
 def _helpers() -> dict[str, Any]:
-    modules = [import_module(f"{figures.__name__}.{found.name}") for found in pkgutil.iter_modules(figures.__path__)]
-    return {name: getattr(module, name) for module in (notation, *modules) for name in getattr(module, "__all__", ())}
+    modules = (notation, markdown, diagrams, plots, tables)
+    return {name: getattr(module, name) for module in modules for name in module.__all__}
 
 
 def _written(value: Any) -> Any:

@@ -24,7 +24,7 @@ def _file(package: str, name: str) -> Path:
     return Path(spec.origin).parent / name
 
 
-SANS, SERIF = "Source Sans Pro", "Source Serif Pro"
+SANS, SERIF, MATH = "Source Sans Pro", "Source Serif Pro", "STIX Two Math"
 FONT_FILES = {
     Face(SANS): _file("font_source_sans_pro", "files/SourceSansPro-Regular.ttf"),
     Face(SANS, "bold"): _file("font_source_sans_pro", "files/SourceSansPro-Semibold.ttf"),
@@ -33,4 +33,5 @@ FONT_FILES = {
     Face(SERIF, style="italic"): _file("font_source_serif_pro", "files/SourceSerifPro-It.ttf"),
     Face("IBM Plex Mono"): _file("fontpkg_ibm_plex_mono", "files/IBMPlexMono-Regular.ttf"),
     Face("DejaVu Sans"): _file("ziafont", "fonts/DejaVuSans.ttf"),  # symbols and scripts that the others lack
+    Face(MATH): _file("ziamath", "fonts/STIXTwoMath-Regular.ttf"),
 }

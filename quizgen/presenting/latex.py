@@ -3,25 +3,33 @@
 import logging
 import re
 from base64 import b64encode
-from functools import lru_cache
+from collections import defaultdict
+from functools import cache, lru_cache
+from string import ascii_letters, digits
+from typing import Any
+from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
 
 from markupsafe import escape
 
 from quizgen.core.errors import QuizgenError
+from quizgen.presenting.fonts import MATH
 
 MAX_LENGTH = 2000
 _EM = 16  # pixels
+_SYMBOL_EM = 12  # the size at which ziamath outlines a glyph
+_SVG = "http://www.w3.org/2000/svg"
 _MACROS = re.compile(r"\\(?:(?:re)?newcommand|newenvironment|def)(?![a-zA-Z])")
-_WORDS = re.compile(r"\\text\w*\{[^{}]*\}")
-_LOOK_ALIKES = str.maketrans("\\{}", "∖❴❵")
+_WORDS = re.compile(r"\\(?:text\w*|mbox)\{[^{}]*\}")
+_PERCENT = re.compile(r"(\\[^%])|\\?%(?: ([a-z]{2,}(?: [a-z]{2,})*) )?", re.DOTALL)
+_LOOK_ALIKES = str.maketrans("\\{}", "∖⦃⦄")
 _LOST_BACKSLASH = re.compile(r"[\b\f]|\t(?:imes|ext\w*|heta|anh?|au|op?|ilde)(?![a-z])|\r(?:ight|ho)|\n(?:abla|eq\b)")
 
 
 def as_latex(value: str) -> str:
     """A drawn value, such that no part of it is read as a command."""
     if re.fullmatch(r"[\d.,;()+− ]+", value):
-        digits = re.sub(r",(?=\d)", "{,}", value).replace("−", "-")
-        return f" {digits}" if digits[:2] in ("+ ", "- ") else f"{{{digits}}}"  # a sign between terms keeps its space
+        number = re.sub(r",(?=\d)", "{,}", value).replace("−", "-")
+        return f" {number}" if number[:2] in ("+ ", "- ") else f"{{{number}}}"  # a sign between terms keeps its space
     return rf"\text{{{value.translate(_LOOK_ALIKES)}}}"
 
 
@@ -37,31 +45,106 @@ def formula_image(latex: str, description: str, *, is_display: bool) -> str:
     return f'<img class="math" src="{source}" alt="{escape(" ".join(description.split()))}" style="{style}">'
 
 
-@lru_cache(maxsize=1024)
+def with_letters_as_text(svg: bytes) -> bytes:
+    """For a PDF, which has the font: text is drawn three times as fast as outlines, and takes a fraction of the room.
+
+    Any other SVG comes back as it is.
+    """
+    if b" data-letter=" not in svg:
+        return svg
+    root = fromstring(svg)
+    by_size: defaultdict[str, list[list[str]]] = defaultdict(list)
+    for outline in root.findall("*[@data-letter]"):
+        size, *letter = outline.attrib["data-letter"].split()
+        by_size[size].append(letter)
+        root.remove(outline)
+    for size, letters in by_size.items():
+        codes, xs, ys = zip(*letters, strict=True)
+        style = {"x": " ".join(xs), "y": " ".join(ys), "font-size": size, "font-family": MATH}
+        SubElement(root, f"{{{_SVG}}}text", style).text = "".join(chr(int(code)) for code in codes)
+    return bytes(tostring(root))
+
+
+@lru_cache(maxsize=4096)
 def _drawn(latex: str, is_display: bool) -> tuple[str, str]:
-    from xml.etree.ElementTree import tostring
-
-    from ziamath.config import config
-    from ziamath.zmath import Latex
-
-    config.svg2, config.precision = False, 2
-    logging.getLogger("ziafont").setLevel(logging.ERROR)
-    problem = f"the formula {latex[:60]!r}"
+    problem, remedy = f"the formula {latex[:60]!r}", r"Mend it, or write \$ for a dollar sign."
     if len(latex) > MAX_LENGTH or _MACROS.search(latex):
         raise QuizgenError(f"{problem} defines a command or is over {MAX_LENGTH} characters long. Simplify it.")
-    remedy = r"Mend it, or write \$ for a dollar sign."
+    signs = re.sub(r"\\.", "", latex)
+    if signs.count("{") != signs.count("}"):
+        raise QuizgenError(rf"{problem} has a brace without its partner. Add it, or write \{{ to print a brace.")
     try:
-        formula = Latex(_WORDS.sub(_escaped, latex), size=_EM, inline=not is_display)
-        svg = formula.svgxml()
+        formula = _typeset(_PERCENT.sub(_percent, _WORDS.sub(_escaped, latex)), is_display)
+        svg = _outlines(formula)
     except Exception as error:  # the converter raises many unrelated kinds
         raise QuizgenError(f"{problem} cannot be read ({type(error).__name__}). {remedy}") from None
-    if unknown := re.search(r"\\[a-zA-Z]+", " ".join(formula.mathml.itertext())):
+    printed = " ".join(formula.mathml.itertext())
+    if unknown := re.search(r"\\[a-zA-Z]+", printed):
         raise QuizgenError(f"{problem} has the unknown command {unknown[0]}. {remedy}")
+    if missing := [c for c in printed if c.isprintable() and not formula.font.glyphindex(c)]:
+        raise QuizgenError(f"{problem} has {missing[0]}, which the formulas' font lacks. Put it outside the formula.")
     _, top, width, height = map(float, svg.attrib["viewBox"].split())
     source = "data:image/svg+xml;base64," + b64encode(tostring(svg)).decode()
     return source, f"width:{width / _EM:.2f}em;vertical-align:{-(top + height) / _EM:.2f}em"
 
 
+def _typeset(latex: str, is_display: bool) -> Any:
+    from ziamath.config import config
+    from ziamath.tex import tex2mml
+    from ziamath.zmath import Latex, Math
+
+    config.svg2, config.precision = True, 2
+    logging.getLogger("ziafont").setLevel(logging.ERROR)
+    if r"\tag" in latex:  # only this class numbers an equation
+        return Latex(latex, size=_EM, inline=not is_display)
+    # Each row within a row doubles the time that typesetting takes, so those that group nothing are taken out.
+    mathml = fromstring(tex2mml(latex, inline=not is_display))
+    if mathml.find("*/*[@linebreak]") is None:  # lines broken with \\ need the outer row
+        mathml[:] = mathml[0]
+    for parent in mathml.iter():
+        parent[:] = [child[0] if _is_idle_row(child) else child for child in parent]
+    return Math(mathml, size=_EM)
+
+
+def _is_idle_row(element: Element) -> bool:
+    """A row round one number or letter. Round an operator, it changes the spacing."""
+    is_row = element.tag.endswith("}mrow") and not element.attrib
+    return is_row and len(element) == 1 and element[0].tag.endswith(("}mn", "}mi"))
+
+
+def _outlines(formula: Any) -> Element:
+    """Plain paths, which every reader draws alike. Those of ordinary letters also say which letter they are."""
+    svg: Element = formula.svgxml()
+    symbols = {f"#{symbol.get('id')}": symbol for symbol in svg.findall("symbol")}
+    for use in svg.findall("use"):
+        symbol = symbols[use.attrib["href"]]
+        left, top, _, height = map(float, symbol.attrib["viewBox"].split())
+        scale = float(use.attrib["height"]) / height
+        x, y = f"{float(use.attrib['x']) - left * scale:.2f}", f"{float(use.attrib['y']) - top * scale:.2f}"
+        glyph, colour = int(use.attrib["href"].rpartition("_")[2]), use.get("fill", "black")
+        use.tag, use.attrib = "path", {"d": "".join(path.attrib["d"] for path in symbol), "fill": colour}
+        use.set("transform", f"matrix({scale:.3f} 0 0 {scale:.3f} {x} {y})")
+        if colour == "black" and (code := _letters(formula.font).get(glyph)):
+            use.set("data-letter", f"{scale * _SYMBOL_EM:.1f} {code} {x} {y}")
+    svg[:] = [element for element in svg if element.tag != "symbol" and element.get("d") != ""]
+    return svg
+
+
+@cache
+def _letters(font: Any) -> dict[int, int]:
+    """The code of each glyph that stands for one character, and looks the same wherever that is written."""
+    italics = map(chr, [*range(0x1D434, 0x1D468), *range(0x1D6E2, 0x1D71C), 0x210E])  # Latin, Greek, and h
+    letters = [*ascii_letters, *digits, *"+−×=≈<>≤≥()[],./|%", *italics]
+    return {font.glyphindex(letter): ord(letter) for letter in letters if font.glyphindex(letter)}
+
+
 def _escaped(words: re.Match[str]) -> str:
     """The converter copies words into its XML as they stand."""
-    return re.sub(r"\\?([<>&%$#_])", lambda sign: f"&#{ord(sign[1])};", words[0])
+    return re.sub(r"\\?([-<>&%$#_])", lambda sign: f"&#{ord(sign[1])};", words[0])
+
+
+def _percent(found: re.Match[str]) -> str:
+    """In LaTeX % hides the rest of its line, but in a quiz it means percent. The "of" in 80% of 50 is a word."""
+    if found[1]:  # some other escape
+        return found[1]
+    return rf"\%\text{{ {found[2]} }}" if found[2] else r"\%"

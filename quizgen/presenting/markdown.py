@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
@@ -17,7 +18,12 @@ from quizgen.presenting.latex import as_latex, formula_image, require_backslashe
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
+__all__ = ["markdown", "markdown_inline", "markdown_options"]
+
 _SPACED_IMAGE = re.compile(r"!\[[^\[\]]*\]\(([^() ]* [^()]*\.\w{3,4})\)")
+_WEB_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
+_TABLE_RULE = re.compile(r"\|.*\n *(?=.*\|)(?=.*--)[-:| ]+$", re.MULTILINE)
 _CELL = "padding:0.13em 0.7em"
 _TAGS = {
     "table_open": '<table class="data">',
@@ -38,6 +44,12 @@ def markdown_inline(text: str, filling: Filling | None = None) -> Markup:
     require_backslashes(text)
     prose = Prose(text, filling)
     return escape(prose.fill(prose.source)) if prose.is_plain else Markup(_html(prose.tokens(inline=True), prose))
+
+
+def markdown_options(texts: Iterable[str], filling: Filling | None = None) -> list[Markup]:
+    """A choice's options as HTML, or none if their plain text says it all."""
+    options = [markdown_inline(text, filling) for text in texts]
+    return options if any("<" in option for option in options) else []
 
 
 def collect_images(texts: Iterable[str], folder: Path) -> dict[str, str]:
@@ -71,21 +83,32 @@ def _html(tokens: "list[Token]", prose: Prose) -> str:
     pieces, link_end = [], ""
     for index, token in enumerate(tokens):
         if token.type == "link_open":
-            address = str(token.attrs["href"])
-            link_end = "</a>" if re.match(r"https?://|mailto:", address, re.IGNORECASE) else ""
-            pieces.append(f'<a href="{escape(address)}">' if link_end else "")
+            link_start, link_end = _link(token, prose)
+            pieces.append(link_start)
         elif token.type == "link_close":
             pieces.append(link_end)
         else:
+            _refuse_loss(tokens, index, prose)
             pieces.append(_piece(tokens, index, prose))
     return "".join(pieces)
+
+
+def _link(token: "Token", prose: Prose) -> tuple[str, str]:
+    """What goes before and after its text. Only a web address makes a link: f[0](x) is printed as it was typed."""
+    address = str(token.attrs["href"])
+    if _WEB_ADDRESS.match(address):
+        return f'<a href="{escape(address)}">', "</a>"
+    if token.markup == "autolink":
+        return "&lt;", "&gt;"
+    if "label" in token.meta:
+        return "[", "]"
+    return "[", f"]({escape(prose.fill(unquote(address)))})"
 
 
 def _piece(tokens: "list[Token]", index: int, prose: Prose) -> str:
     token = tokens[index]
     match token.type:
         case "inline":
-            _refuse_broken_image(token.children or [])
             return _html(token.children or [], prose)
         case "text":
             return escape(prose.fill(token.content))
@@ -95,10 +118,13 @@ def _piece(tokens: "list[Token]", index: int, prose: Prose) -> str:
             return f"<pre><code>{escape(prose.fill(token.content.rstrip()))}</code></pre>"
         case "image":
             return _image(token, prose)
-        case "math_inline" | "math_inline_double" | "math_block":
+        case "formula" | "display_formula" | "formula_block":
             latex, description = prose.fill(token.content, as_latex), prose.fill(token.content)
-            image = formula_image(latex.strip(), description.strip(), is_display=token.type != "math_inline")
-            return f'<p class="figures">{image}</p>' if token.type == "math_block" else image
+            image = formula_image(latex.strip(), description.strip(), is_display=token.type != "formula")
+            return f'<p class="figures">{image}</p>' if token.type == "formula_block" else image
+        case "definition":  # "[x]: 0.6" is a line of text, unless it names an address or an image for later use
+            is_used = _WEB_ADDRESS.match(token.meta["url"]) or re.search(r"\.[a-zA-Z]{3,4}$", token.meta["url"])
+            return "" if is_used else f"<p>{escape(prose.fill(token.meta['typed']))}</p>"
         case "th_open" | "td_open":
             scope = ' scope="col"' if token.tag == "th" else ""
             return f'<{token.tag}{scope} style="{_CELL};{token.attrs.get("style", "")}">'
@@ -117,8 +143,25 @@ def _image(token: "Token", prose: Prose) -> str:
     return f'<img src="asset:{asset_name(_path(token))}" alt="{escape(description)}" style="max-height:22em">'
 
 
-def _refuse_broken_image(tokens: "list[Token]") -> None:
-    """Markdown prints an image whose file name has a space as it was typed, and says nothing."""
-    for token in tokens:
-        if token.type == "text" and (found := _SPACED_IMAGE.search(token.content)):
-            raise QuizgenError(f"the image {found[1]!r} has a space in its name. Write it as ![…](<{found[1]}>).")
+def _refuse_loss(tokens: "list[Token]", index: int, prose: Prose) -> None:
+    """Markdown has no errors: what it cannot read it drops, or prints as it was typed."""
+    token = tokens[index]
+    if token.type == "text" and (found := _SPACED_IMAGE.search(token.content)):
+        raise QuizgenError(f"the image {found[1]!r} has a space in its name. Write it as ![…](<{found[1]}>).")
+    if token.type == "unclosed_formula":
+        place = prose.fill(text_of(tokens[index:]))[:30]
+        raise QuizgenError(f"the formula at '{place}' is never closed. End it, or write \\$ for a dollar sign.")
+    if token.type == "tr_open":
+        row = takewhile(lambda inner: inner.type != "tr_close", tokens[index:])
+        columns = sum(inner.type == "inline" for inner in row)
+        cells = _CELL_BORDER.split(token.meta["typed"].lstrip(" \t>").removeprefix("|"))
+        if "".join(cells[columns:]).strip():
+            raise QuizgenError(
+                f"the table's row '{prose.fill(token.meta['typed']).strip()[:60]}' has more cells than the {columns} "
+                r"of its heading. Add a heading for each, or write \| for a bar inside a cell."
+            )
+    if token.type == "paragraph_open" and _TABLE_RULE.search(tokens[index + 1].content):
+        raise QuizgenError(
+            f"the table at '{prose.fill(tokens[index + 1].content).splitlines()[0][:60]}' has not as many headings as "
+            r"its line of dashes has cells. Make them equal, and write \| for a bar inside a cell."
+        )

@@ -1,12 +1,15 @@
 """A page is a template filled from the record. It becomes a PDF, or HTML that a browser prints alike."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
+from quizgen.core.errors import QuizgenError
+from quizgen.files.transaction import write_file
 from quizgen.presenting.environment import render
-from quizgen.printing.pdf import Painted, to_pdf
+from quizgen.printing.pdf import to_pdf
 from quizgen.record import Record
 
 
@@ -27,14 +30,12 @@ class Page:
         return render(record, self.template, css=css, **self.context).encode()
 
     def pdf(self, record: Record) -> bytes:
-        is_large = (self.layout or record.settings.layout) == "large"
-        html = render(record, self.template, css="", **self.context)
-        paint, widest = _painted(record, html), 25 if is_large else 44
-        return to_pdf(html, self.css(record), paint=paint, widest=widest, language=record.settings.language)
+        return to_pdf(render(record, self.template, css="", **self.context), self.css(record))
 
-
-def _painted(record: Record, html: str) -> Painted:
-    """What the instructor may have restyled is left to WeasyPrint, which knows all of CSS."""
-    if record.css or "<style" in html or any(name.endswith(".css") for name in record.templates):
-        return "nothing"
-    return "figures" if any(name.startswith("documents/") for name in record.templates) else "sections"
+    def write(self, record: Record, out: Path) -> Path:
+        """To a file that the user named, whose ending says which kind she wants."""
+        suffix = out.suffix.lower()
+        if suffix not in (".pdf", ".html"):
+            raise QuizgenError(f"{out}: this is written as .pdf or .html. End the name with one of those.")
+        write_file(out, self.pdf(record) if suffix == ".pdf" else self.html(record))
+        return out

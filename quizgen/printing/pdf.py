@@ -1,26 +1,24 @@
 """Turns HTML into PDF with WeasyPrint, which is imported only here and only when needed."""
 
+import gc
 import io
 import sys
-from collections.abc import Sequence
-from contextlib import ExitStack, redirect_stdout, suppress
+from base64 import b64decode
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from functools import cache, lru_cache
-from html import escape
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import Any
 
 from quizgen.core.errors import QuizgenError
 from quizgen.core.workers import forbid_forking
 from quizgen.presenting.fonts import FONT_FILES
-
-if TYPE_CHECKING:
-    from quizgen.printing.artwork.specimens import Specimens
-
-Painted: TypeAlias = Literal["nothing", "figures", "sections"]
+from quizgen.presenting.latex import with_letters_as_text
 
 _JOINED_AT_ONCE = 40
+_PIXELS_TO_THE_EM = 14  # figures are drawn for text of 10.5 points
 _GET_PANGO = {
     "darwin": "Install it with 'brew install pango'",
     "win32": "Install MSYS2 and run 'pacman -S mingw-w64-ucrt-x86_64-pango' in it",
@@ -49,28 +47,24 @@ def preload() -> None:
     """Import all that printing needs, once, so that forked workers share it. A missing Pango is reported later."""
     with suppress(NoPangoError):
         load_engine()
-    for module in (f"{__package__}.artwork.painting", f"{__package__}.artwork.places", "PIL.PngImagePlugin", "pikepdf"):
-        import_module(module)
+    import_module("pikepdf")
 
 
-def to_pdf(html: str, css: str, *, paint: Painted = "figures", widest: float = 44, language: str = "en") -> bytes:
-    """A tagged PDF. Nothing in `html` or `css` can read a file or reach the network.
-
-    `paint` says what skips WeasyPrint's layout. Painted figures and tables take no style from `css`, and none is wider
-    than `widest` ems. Painted sections follow as much of `css` as quizgen's own stylesheet uses.
-    """
-    from quizgen.printing.artwork.painting import paint_places
-    from quizgen.printing.artwork.places import Places
-
-    places = Places(widest)
+def to_pdf(html: str, css: str) -> bytes:
+    """A tagged PDF. Nothing in `html` or `css` can read a file or reach the network."""
     # Where a closing space alone overflows the line, WeasyPrint breaks it after the first word.
     html = "</p>".join(part.rstrip(" \n") for part in html.split("</p>"))
-    if paint != "nothing":
-        html = places.reserve_figures(html)
-    if paint == "sections":
-        html = places.reserve_sections(html, _specimens(css, language))
-    document = _laid_out(html, css)
-    data: bytes = document.write_pdf(pdf_variant="pdf/ua-1", finisher=lambda _, pdf: paint_places(pdf, places.drawings))
+    with _collecting_once():
+        data: bytes = (
+            load_engine()
+            .HTML(string=html, url_fetcher=_fetcher("data"))
+            .write_pdf(
+                stylesheets=[*_figure_sizes(html), _stylesheet(css)],
+                font_config=_fonts(),
+                pdf_variant="pdf/ua-1",
+                presentational_hints=" start=" in html,  # they slow every element, but <ol start="2"> needs them
+            )
+        )
     return data
 
 
@@ -93,28 +87,56 @@ def joined(paths: Sequence[Path | io.BytesIO], *, double_sided: bool = False) ->
     return buffer.getvalue()
 
 
-def _laid_out(html: str, css: str) -> Any:
-    document = load_engine().HTML(string=html, url_fetcher=_fetcher("data"))
-    return document.render(stylesheets=[_stylesheet(css)], font_config=_fonts())
+@contextmanager
+def _collecting_once() -> Iterator[None]:
+    """Layout makes a great many objects that live to its end, so collecting garbage before then finds nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.collect(0)
+        if was_enabled:
+            gc.enable()
 
 
-@lru_cache(maxsize=8)
-def _specimens(css: str, language: str) -> "Specimens":
-    from quizgen.printing.artwork.specimens import Specimens
+def _figure_sizes(html: str) -> list[Any]:
+    """A stylesheet that makes figures grow and shrink with the text. CSS cannot read their widths, which are pixels."""
+    if "<svg" not in html:
+        return []
+    from lxml import etree  # type: ignore[import-untyped, unused-ignore]
 
-    return Specimens(lambda body: _laid_out(f'<html lang="{escape(language)}">{body}', css))
+    widths = etree.HTML(html.encode(), etree.HTMLParser(huge_tree=True)).xpath("//svg[@class='figure']/@width")
+    rules = [
+        f'.figure:where([width="{width}"]) {{ width: {int(width) / _PIXELS_TO_THE_EM:.2f}em !important }}'
+        for width in sorted(set(widths))
+        if width.isdecimal()
+    ]
+    return [load_engine().CSS(string="svg.figure { height: auto !important }" + "".join(rules))]
 
 
 @cache
 def _fetcher(protocol: str) -> Any:
-    return load_engine().URLFetcher(allowed_protocols=[protocol])
+    load_engine()
+    from weasyprint.urls import URLFetcher, URLFetcherResponse
+
+    class Fetcher(URLFetcher):  # type: ignore[misc]
+        def fetch(self, url: str, headers: object = None) -> Any:
+            header, _, data = url.partition(",")
+            if header != "data:image/svg+xml;base64":
+                return super().fetch(url, headers)
+            return URLFetcherResponse(url, with_letters_as_text(b64decode(data)), {"Content-Type": "image/svg+xml"})
+
+    return Fetcher(allowed_protocols=[protocol])
 
 
 @cache
 def _fonts() -> Any:
-    forbid_forking()
     engine = load_engine()
-    fonts = engine.text.fonts.FontConfiguration()
+    from weasyprint.text.fonts import FontConfiguration
+
+    forbid_forking()
+    fonts = FontConfiguration()
     faces = "".join(face.css(path.as_uri()) for face, path in FONT_FILES.items())
     engine.CSS(string=faces, font_config=fonts, url_fetcher=_fetcher("file"))
     return fonts

@@ -27,7 +27,7 @@ def stored(name, folder):
         (r"\$x\$", "<p>$x$</p>"),
         ("<script>x</script>", "<p>&lt;script&gt;x&lt;/script&gt;</p>"),
         ("2*3*4 and w**2 + b**2 and *so*", "<p>2*3*4 and w**2 + b**2 and <em>so</em></p>"),
-        ("[a](javascript:x) [b](https://example.org)", '<p>a <a href="https://example.org">b</a></p>'),
+        ("[a](javascript:x) [b](https://example.org)", '<p>[a](javascript:x) <a href="https://example.org">b</a></p>'),
         ("```python\nif a < b: $x$\n```", "<pre><code>if a &lt; b: $x$</code></pre>"),
         ("{{ 7 * 7 }}", "<p>{{ 7 * 7 }}</p>"),
     ],

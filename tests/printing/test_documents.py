@@ -197,19 +197,6 @@ def test_a_long_bundle_is_joined_in_order(tmp_path):
         assert [int(page.mediabox[2]) for page in pdf.pages] == sorted([*range(100, 145)] * 2)
 
 
-def test_painted_and_laid_out_tables_hold_the_same_text(tmp_path):
-    """With her own CSS nothing is painted, and a heading that the page's font lacks sends one table back."""
-    table = '{ "שלום" = [1, 2, 9], y = [1, 5, 7] }'
-    own = f'type = "sd-split"\ngiven = {{ table = {table}, target = "y", splits = ["שלום < 2"] }}'
-    (tmp_path / "own.css").write_text("h2 { color: black }")
-    texts = []
-    for top in ('title = "T"', 'title = "T"\ncss = "own.css"'):
-        quiz = write_quiz(tmp_path, 'type = "accuracy"', 'type = "convolution"', own, top=top)
-        pages = pages_of(quizgen.preview(quiz, tmp_path / "page.pdf", seed=1))
-        texts.append(sorted("".join(page.partition("Preview with")[0] for page in pages).replace(" ", "")))
-    assert texts[0] == texts[1]
-
-
 def test_no_type_needs_a_font_of_the_machines_own(tmp_path):
     quiz = write_quiz(tmp_path, *(f'type = "{name}"' for name in every_type()))
     with pikepdf.open(quizgen.preview(quiz, tmp_path / "all.pdf", seed=1)) as pdf:

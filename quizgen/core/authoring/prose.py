@@ -6,9 +6,11 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
 from quizgen.core.authoring.blanks import BLANK
+from quizgen.core.authoring.formulas import UNCLOSED, formula_at
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.rules_block import StateBlock
     from markdown_it.rules_inline import StateInline
     from markdown_it.token import Token
 
@@ -18,6 +20,15 @@ Filling: TypeAlias = Mapping[str, str]  # what each blank prints; empty leaves b
 MARK = re.compile("0\ue000(\\d+)\ue001")
 _SPECIAL = re.compile(r"[\\`*_\[<&$~\n\r\0\ue000]")
 _TIMES = re.compile(r"(?<=[^\W_]|[)\ue001])\*\*?(?=[^\W_]|\(|-\w)")
+_STEP = re.compile(r"(\d{1,9})[.)] ")
+
+# Markdown cuts a text into cells and lines before it looks for code or formulas, so their bars and line ends are
+# hidden from it as these two characters.
+_BAR, _LINE_END = "\ue002", "\ue003"
+_OURS = re.compile("[\ue000\ue002\ue003]")
+_CODE_OR_SIGN = re.compile(r"(?P<code>(?P<fence>`+|~~~+).+?(?P=fence))|\\.|\$", re.DOTALL)
+_PLAIN_BAR = re.compile(r"(?<!\\)\|")
+_NORM = re.compile(r"\\\|((?:[^()|]|\([^()|]*\))+)\\\|")
 
 
 class Prose:
@@ -25,7 +36,7 @@ class Prose:
 
     def __init__(self, text: str, filling: Filling | None = None) -> None:
         self._values: list[str] = []
-        self.source = text.replace("\ue000", "")
+        self.source = _OURS.sub("", text)
         if filling:
             self.source = BLANK.sub(lambda blank: self._mark(filling[blank[1]]), self.source)
 
@@ -38,6 +49,8 @@ class Prose:
         return _parsed(self.source, inline)
 
     def fill(self, text: str, quote: Callable[[str], str] = str) -> str:
+        """A token's text as it is to be printed."""
+        text = _revealed(text)
         return MARK.sub(lambda mark: quote(self._values[int(mark[1])]), text) if self._values else text
 
     def _mark(self, value: str) -> str:
@@ -58,24 +71,102 @@ def plain_text(text: str, filling: Filling | None = None) -> str:
 
 
 def text_of(tokens: "list[Token]") -> str:
-    return "".join(
-        text_of(token.children) if token.children else " " if token.type.endswith("break") else token.content
-        for token in tokens
-    )
+    pieces = []
+    for token in tokens:
+        if token.type in ("softbreak", "hardbreak"):
+            pieces.append(" ")
+        else:
+            pieces.append(text_of(token.children) if token.children else token.content)
+    return "".join(pieces)
 
 
 @cache
 def parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
-    from mdit_py_plugins.dollarmath import dollarmath_plugin
 
     class Parser(MarkdownIt):
         def validateLink(self, url: str) -> bool:
             return True  # judged when rendered, where a bad image can be reported
 
-    reader = Parser("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    options = {"html": False, "inline_definitions": True, "store_labels": True}
+    reader = Parser("commonmark", options).enable(["table", "strikethrough"])
+    reader.inline.ruler.before("escape", "formula", _formula)
     reader.inline.ruler.before("emphasis", "times", _times_sign)
-    return reader.use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True)
+    reader.block.ruler.before("fence", "formula", _formula_line)
+    reader.block.ruler.before("list", "next_step", _next_step, {"alt": ["paragraph"]})
+    return reader
+
+
+@lru_cache(maxsize=2048)
+def _parsed(source: str, inline: bool) -> "list[Token]":
+    if inline:
+        return parser().parseInline(source)
+    source = _hidden(source.replace("\r\n", "\n").replace("\r", "\n"))
+    tokens, lines = parser().parse(source), source.split("\n")
+    for token in tokens:
+        if token.map and token.type in ("tr_open", "definition"):  # Markdown may drop what they hold
+            token.meta["typed"] = "\n".join(lines[token.map[0] : token.map[1]])
+    return tokens
+
+
+def _hidden(source: str) -> str:
+    """With the bars in code and formulas, and the line ends in displayed formulas, hidden."""
+    pieces, done = [], 0
+    while found := _CODE_OR_SIGN.search(source, done):
+        start, end = found.span()
+        piece = found[0]
+        if found["code"]:
+            piece = piece if "\n" in piece else _PLAIN_BAR.sub(_BAR, piece)
+        elif (formula := formula_at(source, start)) and (formula.is_display or "\n" not in formula.latex):
+            end = formula.end
+            # In a table \| is Markdown for one bar, as in P(a\|b), but a pair of them is LaTeX for a norm.
+            piece = _NORM.sub(rf"\\{_BAR}\1\\{_BAR}", source[start:end])
+            piece = _PLAIN_BAR.sub(_BAR, piece)
+            is_quoted = source[source.rfind("\n", 0, start) + 1 :].startswith(">")
+            piece = re.sub(r"\n>?" if is_quoted else r"\n", _LINE_END, piece)
+        pieces += [source[done:start], piece]
+        done = end
+    return "".join(pieces) + source[done:]
+
+
+def _revealed(text: str) -> str:
+    return text.replace(_BAR, "|").replace(_LINE_END, "\n")
+
+
+def _formula(state: "StateInline", silent: bool) -> bool:
+    if state.src[state.pos] not in "$\\":
+        return False
+    text = _revealed(state.src[: state.posMax])
+    if formula := formula_at(text, state.pos):
+        kind, content, end = "display_formula" if formula.is_display else "formula", formula.latex, formula.end
+    elif opening := UNCLOSED.match(text, state.pos):
+        kind, content, end = "unclosed_formula", opening[0], opening.end()
+    else:
+        return False
+    if not silent:
+        state.push(kind, "", 0).content = content
+    state.pos = end
+    return True
+
+
+def _formula_line(state: "StateBlock", line: int, _: int, silent: bool) -> bool:
+    text = _revealed(state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]).rstrip()
+    formula = formula_at(text, 0)
+    if formula is None or not formula.is_display or formula.end < len(text):
+        return False
+    if not silent:
+        state.push("formula_block", "", 0).content = formula.latex
+        state.line = line + 1
+    return True
+
+
+def _next_step(state: "StateBlock", line: int, _: int, silent: bool) -> bool:
+    """Ends a paragraph at "3." if the last step was "2.". Markdown lets only "1." do that, and runs the rest on."""
+    step = _STEP.match(state.src, state.bMarks[line] + state.tShift[line])
+    if not silent or step is None:
+        return False
+    earlier = (token.info for token in reversed(state.tokens) if token.type == "list_item_open" and token.info)
+    return next(earlier, "") == str(int(step[1]) - 1)
 
 
 def _times_sign(state: "StateInline", silent: bool) -> bool:
@@ -87,8 +178,3 @@ def _times_sign(state: "StateInline", silent: bool) -> bool:
         state.pending += stars[0]
     state.pos = stars.end()
     return True
-
-
-@lru_cache(maxsize=2048)
-def _parsed(source: str, inline: bool) -> "list[Token]":
-    return parser().parseInline(source) if inline else parser().parse(source)

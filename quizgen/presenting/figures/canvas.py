@@ -38,7 +38,8 @@ class Canvas:
         self._texts: list[str] = []
 
     def line(self, points: Iterable[Point], pen: Pen = LINE, *, closed: bool = False) -> None:
-        self._add(pen, "M" + "L".join([f"{x:.1f} {y:.1f}" for x, y in points]) + "Z" * closed)
+        path = "M" + "L".join([f"{x:.1f} {y:.1f}" for x, y in points])
+        self._add(pen, f"{path}Z" if closed else path)
 
     def arrow(self, start: Point, end: Point, pen: Pen = LINE) -> None:
         (x, y), length = end, hypot(end[0] - start[0], end[1] - start[1])
@@ -70,11 +71,17 @@ class Canvas:
         size: float = FONT_SIZE,
         colour: str = INK,
         bold: bool = False,
-        role: str = "",
     ) -> None:
-        """`y` is the middle of the line. Numbers are written in the quiz's notation. `role` is for a table's cells."""
-        style = f' text-anchor="{anchor}"' * (anchor != "middle") + f' font-size="{size:g}"' * (size != FONT_SIZE)
-        style += f' fill="{colour}"' * (colour != INK) + ' font-weight="bold"' * bold + f' class="{role}"' * bool(role)
+        """`y` is the middle of the line. Numbers are written in the quiz's notation."""
+        style = ""  # only what differs from the root element's
+        if anchor != "middle":
+            style += f' text-anchor="{anchor}"'
+        if size != FONT_SIZE:
+            style += f' font-size="{size:g}"'
+        if colour != INK:
+            style += f' fill="{colour}"'
+        if bold:
+            style += ' font-weight="bold"'
         self._texts.append(f'<text x="{x:.1f}" y="{y + size * 0.33:.1f}"{style}>{escape(num(label))}</text>')
 
     def svg(self, description: str) -> Markup:
@@ -96,6 +103,6 @@ class Canvas:
 
 
 def _path(pen: Pen, data: str) -> str:
-    stroke = f' stroke="{pen.stroke}" stroke-width="{pen.width:g}"' * bool(pen.width)
-    dashes = ' stroke-dasharray="2.5 2"' * pen.dashed
+    stroke = f' stroke="{pen.stroke}" stroke-width="{pen.width:g}"' if pen.width else ""
+    dashes = ' stroke-dasharray="2.5 2"' if pen.dashed else ""
     return f'<path d="{data}" fill="{pen.fill}"{stroke}{dashes}/>'

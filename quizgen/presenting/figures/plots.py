@@ -1,17 +1,68 @@
-"""Plots on a pair of axes."""
+"""Figures drawn to scale: plots on a pair of axes, the graphs of functions, and bar charts."""
 
-from collections.abc import Sequence
-from math import ceil, floor, log10
+from collections import Counter
+from collections.abc import Callable, Container, Sequence
+from itertools import pairwise
+from math import ceil, exp, floor, log10
 
 from markupsafe import Markup
 
-from quizgen.core.exact import Fraction, Vector
-from quizgen.presenting.figures.canvas import BOLD, DASHED, GUIDE, LINE, MUTED, SOLID, Canvas, Point
-from quizgen.presenting.notation import num, signed, vec
+from quizgen.answers import LETTERS
+from quizgen.core.exact import Fraction, Matrix, Vector
+from quizgen.presenting.figures.canvas import (
+    ACCENT,
+    BOLD,
+    BOX,
+    DASHED,
+    GUIDE,
+    LETTER_WIDTH,
+    LINE,
+    MUTED,
+    SHADED,
+    SOLID,
+    TINT,
+    Canvas,
+    Pen,
+    Point,
+)
+from quizgen.presenting.notation import cached, num, signed, sub, vec
+from quizgen.problems.evaluating._losses import Name, loss_and_mistakes
+from quizgen.problems.networks._steps import ACTIVATIONS
 
-__all__ = ["line_equation", "scatter_with_line"]
+__all__ = [
+    "activation_graph",
+    "bar_chart",
+    "cluster_map",
+    "dot_plot",
+    "line_equation",
+    "loss_curve",
+    "loss_graph",
+    "neighbour_map",
+    "roc_curve",
+    "scatter_with_line",
+    "sigmoid_at",
+    "weight_bars",
+]
 
 Number = Fraction | float
+_MAP_SIDE = 112  # of the ruled area
+_MARKER_CORNERS = (
+    (),
+    ((-3, -3), (3, -3), (3, 3), (-3, 3)),
+    ((0, -4), (4, 3), (-4, 3)),
+    ((0, -4), (4, 0), (0, 4), (-4, 0)),
+)
+_MARKER_PENS = (SOLID, BOX, SHADED, SOLID)
+_CURVE_SEGMENTS = 32
+_START_WIDTH = 20  # of the label "start"
+_BAR_PITCH, _BAR_LENGTH = 16, 90
+_ACTIVATION_SHAPES = {
+    "identity": "one straight line that rises through the origin, from below 0 on the left to above 0 on the right",
+    "relu": "flat at 0 on the left, then a straight line that rises from the origin",
+    "sigmoid": "an S-shaped curve that rises from near 0 on the left to near 1 on the right",
+    "tanh": "an S-shaped curve that rises from near −1 on the left, through the origin, to near 1 on the right",
+}
+_ROC_LEFT, _ROC_TOP, _ROC_SIDE = 14, 16, 96
 
 
 class Axes:
@@ -80,7 +131,7 @@ def line_equation(slope: Fraction, intercept: Fraction) -> str:
     """The right-hand side: 1.4x + 0.2."""
     if not slope:
         return num(intercept)
-    term = "x" if slope == 1 else "−x" if slope == -1 else f"{num(slope)}x"
+    term = {"1": "x", "−1": "−x"}.get(num(slope), f"{num(slope)}x")
     return f"{term} {signed(intercept)}" if intercept else term
 
 
@@ -98,3 +149,241 @@ def scatter_with_line(
         axes.canvas.circle(*axes.at(x, y), 2.6, SOLID)
     points = ", ".join(map(vec, zip(xs, ys, strict=True)))
     return axes.canvas.svg(f"A scatter plot of the points {points} and the line ŷ = {line_equation(slope, intercept)}.")
+
+
+def neighbour_map(
+    points: Matrix, classes: Sequence[str], query: Vector, names: tuple[str, str], nearest: Sequence[int] = ()
+) -> Markup:
+    """A marker for each class and a cross for the new point, joined to the `nearest`. Empty unless in a plane."""
+    if len(query) != 2:
+        return Markup()
+    kinds = sorted(set(classes))
+    axes = _plane((*points, query), names, 18 + 5 * max(3, *map(len, kinds)))
+    for row in nearest:
+        axes.canvas.line([axes.at(*query), axes.at(*points[row])], BOLD)
+    _lettered(axes, points, [kinds.index(label) for label in classes])
+    _cross(axes.canvas, axes.at(*query))
+    x, y = axes.at(axes.xs[-1], axes.ys[-1])
+    for row, label in enumerate([*kinds, "new"]):
+        spot = x + 14, y + 6 + 13 * row
+        if row < len(kinds):
+            _marker(axes.canvas, spot, row)
+        else:
+            _cross(axes.canvas, spot)
+        axes.canvas.text(spot[0] + 8, spot[1], label, anchor="start", size=8.5)
+    listed = "; ".join(f"{LETTERS[row]}, {classes[row]}, at {vec(point)}" for row, point in enumerate(points))
+    return axes.canvas.svg(f"A plot of {names[0]} and {names[1]}. The new point is at {vec(query)}. Others: {listed}.")
+
+
+def cluster_map(points: Matrix, centroids: Matrix, names: tuple[str, str], clusters: Vector = ()) -> Markup:
+    """Points and numbered centroids, joined if `clusters` gives each point's number. Empty unless in a plane."""
+    if len(points[0]) != 2:
+        return Markup()
+    axes = _plane((*points, *centroids), names, 0)
+    for point, number in zip(points, clusters, strict=False):
+        axes.canvas.line([axes.at(*point), axes.at(*centroids[int(number) - 1])], BOLD)
+    for index, centroid in enumerate(centroids, 1):
+        axes.canvas.circle(*axes.at(*centroid), 5.5, SHADED)
+        axes.canvas.text(*axes.at(*centroid), index, size=8.5, colour=ACCENT, bold=True)
+    _lettered(axes, points, [0] * len(points))
+    listed = "; ".join(f"{LETTERS[row]} at {vec(point)}" for row, point in enumerate(points))
+    centres = "; ".join(f"{index} at {vec(centroid, 2)}" for index, centroid in enumerate(centroids, 1))
+    return axes.canvas.svg(f"A plot of {names[0]} and {names[1]}. Points: {listed}. Centroids: {centres}.")
+
+
+def _plane(points: Matrix, names: tuple[str, str], margin: float) -> Axes:
+    values = [value for point in points for value in point]
+    return Axes.square([*values, max(values) * 10 / 9], names, _MAP_SIDE, margin)
+
+
+def _lettered(axes: Axes, points: Matrix, kinds: Sequence[int]) -> None:
+    for row in sorted(range(len(points)), key=kinds.__getitem__):
+        x, y = axes.at(*points[row])
+        _marker(axes.canvas, (x, y), kinds[row])
+        axes.canvas.text(x + 6.5, y - 6, LETTERS[row], size=8.5)
+
+
+def _marker(canvas: Canvas, spot: Point, kind: int) -> None:
+    x, y = spot
+    if kind:
+        canvas.line([(x + across, y + down) for across, down in _MARKER_CORNERS[kind]], _MARKER_PENS[kind], closed=True)
+    else:
+        canvas.circle(x, y, 2.8, _MARKER_PENS[kind])
+
+
+def _cross(canvas: Canvas, spot: Point) -> None:
+    x, y = spot
+    for way in (-3.5, 3.5):
+        canvas.line([(x - 3.5, y - way), (x + 3.5, y + way)], BOLD)
+
+
+def loss_curve(loss: Vector, path: Sequence[Fraction]) -> Markup:
+    """The parabola aw² + bw + c, with a dot at each weight in `path`."""
+    a, b, c = map(float, loss)
+    best = -b / (2 * a)
+    reach = 1.15 * max(abs(float(w) - best) for w in path) or 1
+    curve = [(w, a * w * w + b * w + c) for w in _between(best - reach, best + reach)]
+    axes = Axes([w for w, _ in curve], [height for _, height in curve], ("weight w", "loss L"), (170, 112))
+    axes.canvas.line([axes.at(*point) for point in curve], LINE)
+    dots = [axes.at(w, a * w * w + b * w + c) for w in map(float, path)]
+    for start, end in pairwise(dots):
+        axes.canvas.line([start, end], BOLD)
+    for dot in dots:
+        axes.canvas.circle(*dot, 2.4, SOLID)
+    (x, y), inward = dots[0], 1 if path[0] < best else -1
+    to_axis = inward * (axes.at(0, 0)[0] - x)
+    gap = to_axis + 2 if 4 < to_axis < 8 + _START_WIDTH else 6  # past the upright axis, which would strike it through
+    axes.canvas.text(x + inward * (gap + _START_WIDTH / 2), y - 3, "start")
+    side = "left of" if path[0] < best else "right of"
+    return axes.canvas.svg(
+        f"The loss against w is a U-shaped curve, marked at w = {num(tuple(path), 2)}. "
+        f"The start is {'at' if path[0] == best else side} its lowest point."
+    )
+
+
+def sigmoid_at(z: Fraction, y: Fraction, threshold: Fraction) -> Markup:
+    """The sigmoid, with a dot at (z, y) and a dashed line at the threshold."""
+    reach = max(3, ceil(abs(z)))
+    axes = Axes([-reach, reach], [1], ("z", "y"), (140, 104))
+    axes.canvas.line([axes.at(-reach, threshold), axes.at(reach, threshold)], DASHED)
+    axes.canvas.line([axes.at(x, 1 / (1 + exp(-x))) for x in _between(-reach, reach)], BOLD)
+    axes.canvas.circle(*axes.at(z, y), 2.8, SOLID)
+    return axes.canvas.svg(
+        f"The S-shaped sigmoid, marked at z = {num(z)} and y = {num(y, 2)}, with the threshold {num(threshold)} dashed."
+    )
+
+
+def weight_bars(weights: Vector) -> Markup:
+    """A bar up or down for each weight."""
+    texts = [f"w{sub(index)} = {num(weight)}" for index, weight in enumerate(weights, 1)]
+    column = 12 + 4.8 * max(map(len, texts))
+    high, low = max(0.0, float(max(weights))), min(0.0, float(min(weights)))
+    scale = 48 / (high - low or 1)
+    canvas, level = Canvas(column * len(weights), 76), 14 + scale * high
+    for index, (weight, text) in enumerate(zip(weights, texts, strict=True)):
+        x, height = column * (index + 0.5), scale * float(weight)
+        canvas.rectangle(x - 10, level, 20, -height, SHADED)
+        canvas.text(x, level - height + (8 if weight < 0 else -8), text)
+    canvas.line([(0, level), (column * len(weights), level)], LINE)
+    return canvas.svg(f"A bar chart of the weights: {'; '.join(texts)}.")
+
+
+def _between(low: float, high: float) -> list[float]:
+    return [low + (high - low) * index / _CURVE_SEGMENTS for index in range(_CURVE_SEGMENTS + 1)]
+
+
+def bar_chart(
+    names: Sequence[str],
+    values: Vector,
+    caption: str = "",
+    highlight: Container[int] = (),
+    *,
+    hidden: int | None = None,
+    in_percent: bool = False,
+    places: int | None = None,
+) -> Markup:
+    """A bar for each probability or percentage. The one at `hidden` is shown as "?"."""
+    left, top = LETTER_WIDTH * max(map(len, names)) + 8, 15 if caption else 0
+    unit = "%" if in_percent else ""
+    texts = ["?" if row == hidden else num(value, places) + unit for row, value in enumerate(values)]
+    width = max(left + _BAR_LENGTH + LETTER_WIDTH * max(map(len, texts)) + 8, LETTER_WIDTH * len(caption))
+    canvas = Canvas(width, top + _BAR_PITCH * len(names) + 2)
+    for row, (name, value) in enumerate(zip(names, values, strict=True)):
+        y, length = top + _BAR_PITCH * row + 3, _BAR_LENGTH * float(value) / (100 if in_percent else 1)
+        canvas.rectangle(left, y, _BAR_LENGTH, _BAR_PITCH - 5, DASHED if row == hidden else GUIDE)
+        if row != hidden:
+            canvas.rectangle(left, y, length, _BAR_PITCH - 5, Pen(ACCENT, 0.7, ACCENT if row in highlight else TINT))
+        canvas.text(left - 4, y + 5.5, name, anchor="end", bold=row in highlight)
+        canvas.text(left + _BAR_LENGTH + 4, y + 5.5, texts[row], anchor="start", bold=row in highlight)
+    if caption:
+        canvas.text(width / 2, 6, caption, colour=MUTED)
+    bars = "; ".join(f"{name}: {text.replace('?', 'not shown')}" for name, text in zip(names, texts, strict=True))
+    name = f"A bar chart ({caption})" if caption else "A bar chart"
+    return canvas.svg(f"{name}. {bars}.")
+
+
+def dot_plot(values: Vector, name: str = "", mean: Fraction | None = None) -> Markup:
+    """Values as dots on a number line, with the `mean` marked if it is given."""
+    near = round_ticks([value - min(values) for value in values], 8)
+    step = near[1] - near[0]
+    first = floor(min(values) / step)
+    ticks = [step * index for index in range(first, max(ceil(max(values) / step), first + 1) + 1)]
+    counts = Counter(values)
+    base = 7 * max(counts.values()) + (8 if mean is None else 20)
+    canvas = Canvas(300, base + (27 if name else 15))
+
+    def across(value: Fraction) -> float:
+        return 20 + 260 * float((value - ticks[0]) / (ticks[-1] - ticks[0]))
+
+    canvas.line([(14, base), (286, base)])
+    for tick in ticks:
+        canvas.line([(across(tick), base - 2), (across(tick), base + 3)], LINE)
+        canvas.text(across(tick), base + 9, tick, size=8, colour=MUTED)
+    if mean is not None:
+        canvas.line([(across(mean), 12), (across(mean), base)], BOLD)
+        canvas.text(across(mean), 6, "mean", size=8.5, colour=ACCENT)
+    for value, count in counts.items():
+        for level in range(count):
+            canvas.circle(across(value), base - 7 - 7 * level, 2.8, SOLID)
+    if name:
+        canvas.text(150, base + 21, name, size=8.5)
+    marked = "" if mean is None else f" The mean, {num(mean, 3)}, is marked."
+    return canvas.svg(f"A number line with dots at {num(values)}.{marked}")
+
+
+def _curve(axes: Axes, function: Callable[[Fraction], Fraction], ends: tuple[Fraction, Fraction]) -> None:
+    xs = [ends[0] + (ends[1] - ends[0]) * Fraction(index, 24) for index in range(25)]
+    axes.canvas.line([axes.at(x, function(x)) for x in xs], BOLD)
+
+
+@cached
+def activation_graph(function: str, caption: str) -> Markup:
+    """Every function is drawn on the same axes, so that only its shape tells which it is."""
+    axes = Axes((-4, 4), (-2, 2), ("z", caption), (170, 122))
+    low, high = {"identity": (-2, 2), "relu": (-4, 2)}.get(function, (-4, 4))
+    _curve(axes, ACTIVATIONS.get(function, ACTIVATIONS["none"]), (Fraction(low), Fraction(high)))
+    return axes.canvas.svg(f"{caption} is {_ACTIVATION_SHAPES[function]}.")
+
+
+def loss_graph(name: Name, threshold: Fraction, quantile: Fraction) -> Markup:
+    """One example's loss against its error, or against y × ŷ for a hinge."""
+    loss, _ = loss_and_mistakes(name, threshold, quantile)
+    is_hinge, reach = name == "squared-hinge", 3 * threshold
+    across, ends = ("y × ŷ", (Fraction(-2), Fraction(4))) if is_hinge else ("y − ŷ", (-reach, reach))
+
+    def height(x: Fraction) -> Fraction:
+        return loss(Fraction(1), x) if is_hinge else loss(x, Fraction(0))
+
+    axes = Axes(ends, list(map(height, ends)), (across, "loss"), (150, 104))
+    _curve(axes, height, ends)
+    first, last = (vec((x, height(x))) for x in ends)
+    return axes.canvas.svg(f"The formula’s graph against {across}. It falls from {first} to 0, and ends at {last}.")
+
+
+def roc_curve(positives: int, negatives: int, corners: Sequence[Vector] = (), marked: Vector = ()) -> Markup:
+    """A square with a cell for each pair, empty without `corners`. Points are counts of (true, false) positives."""
+    canvas = Canvas(_ROC_LEFT + _ROC_SIDE + 8, _ROC_TOP + _ROC_SIDE + 16)
+
+    def at(counts: Sequence[float] | Vector) -> Point:
+        return _ROC_LEFT + _ROC_SIDE * float(counts[1]) / negatives, _ROC_TOP + _ROC_SIDE * (
+            1 - float(counts[0]) / positives
+        )
+
+    if corners:
+        canvas.line([*map(at, corners), at((0, negatives))], Pen(width=0, fill=TINT), closed=True)
+    for row in range(1, positives + 1):
+        canvas.line([at((row, 0)), at((row, negatives))], Pen(MUTED, 0.3))
+    for column in range(1, negatives + 1):
+        canvas.line([at((0, column)), at((positives, column))], Pen(MUTED, 0.3))
+    canvas.line([at((positives, 0)), at((0, 0)), at((0, negatives))], LINE)
+    below = _ROC_TOP + _ROC_SIDE + 8
+    for x, y, tick in ((_ROC_LEFT - 7, _ROC_TOP + 2, 1), (_ROC_LEFT - 7, below, 0), (_ROC_LEFT + _ROC_SIDE, below, 1)):
+        canvas.text(x, y, tick, size=8, colour=MUTED)
+    canvas.text(1, 6, "true positive rate", anchor="start", size=8.5)
+    canvas.text(_ROC_LEFT + _ROC_SIDE / 2, below, "false positive rate", size=8.5)
+    if not corners:
+        return canvas.svg("An empty grid on which to plot the true positive rate against the false positive rate.")
+    canvas.line(map(at, corners), BOLD)
+    canvas.circle(*at(marked), 3, SOLID)
+    points = ", ".join(f"({num(fp / negatives, 2)} across, {num(tp / positives, 2)} up)" for tp, fp in corners)
+    return canvas.svg(f"A ROC curve through {points}, with the area under it shaded.")

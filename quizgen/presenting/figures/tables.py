@@ -74,8 +74,11 @@ def _table(
         style = ' class="on"' if (row, column) in highlight else ""
         if row == 0 and kind == "data":
             style += f' style="width:{widths[column]:.1f}em"'
-        scope = "col" if head and row == 0 else "row" if side and column == 0 else ""
-        return f'<th scope="{scope}"{style}>{text}</th>' if scope and text else f"<td{style}>{text}</td>"
+        if text and head and row == 0:
+            return f'<th scope="col"{style}>{text}</th>'
+        if text and side and column == 0:
+            return f'<th scope="row"{style}>{text}</th>'
+        return f"<td{style}>{text}</td>"
 
     width = sum(widths)
     shrink = f";font-size:{_PAGE_EMS / width:.2f}em" if width > _PAGE_EMS else ""

@@ -1,0 +1,88 @@
+"""How pages look: what her own style reaches, and the size and place of figures, tables and formulas."""
+
+from base64 import b64decode, b64encode
+
+import numpy as np
+import pypdfium2
+import pytest
+from bs4 import BeautifulSoup
+from scipy.ndimage import uniform_filter
+
+import quizgen
+from quizgen.presenting.markdown import markdown
+from quizgen.printing.pdf import to_pdf
+from tests.support.commands import pages_of, write_quiz
+
+PAGE = '<html lang="en"><title>T</title>'
+RIGHT_MARGIN = 51  # points
+
+
+def previewed(folder, *questions, top=""):
+    quiz = write_quiz(folder, *questions, top=f'title = "T"\n{top}')
+    return pypdfium2.PdfDocument(quizgen.preview(quiz, folder / "page.pdf", seed=1).read_bytes())
+
+
+def picture(pdf, scale=1):
+    return pypdfium2.PdfDocument(pdf)[0].render(scale=scale).to_numpy().astype(np.float32)
+
+
+def width_of(text, page):
+    letters = page.get_textpage()
+    start, count = letters.search(text).get_next()
+    return letters.get_charbox(start + count - 1)[2] - letters.get_charbox(start)[0]
+
+
+def test_her_own_page_template_and_style_apply_to_questions_and_tables(tmp_path):
+    (tmp_path / "mine/documents").mkdir(parents=True)
+    (tmp_path / "mine/documents/worksheet.html").write_text(
+        '{% extends "quizgen/documents/worksheet.html" %}'
+        '{% block body %}<div style="text-transform: uppercase">{{ super() }}</div>{% endblock %}'
+    )
+    (tmp_path / "own.css").write_text("p, th { text-transform: uppercase }")
+    for number, setting in enumerate(['templates = "mine"', 'css = "own.css"']):
+        quiz = write_quiz(tmp_path, 'type = "accuracy"', top=f'title = "T"\n{setting}')
+        (path,) = quizgen.build(quiz, tmp_path / str(number), seed=1).folder.glob("students/*")
+        assert "CONFUSION MATRIX" in pages_of(path)[0]
+        assert "ACTUALLY" in pages_of(path)[0]
+
+
+def test_a_figure_grows_and_shrinks_with_the_text(tmp_path):
+    standard, compact, large = (
+        width_of("w₁ =", previewed(tmp_path, 'type = "hinge-loss"', top=f'layout = "{layout}"')[0])
+        for layout in ("standard", "compact", "large")
+    )
+    assert (compact / standard, large / standard) == pytest.approx((9.5 / 10.5, 18 / 10.5), rel=0.02)
+
+
+def test_in_large_print_no_table_or_figure_passes_the_margin(tmp_path):
+    names = [entry["name"] for entry in quizgen.catalogue()["types"] if quizgen.describe(entry["name"])["parts"]]
+    pages = previewed(tmp_path, *(f'type = "{name}"' for name in names), top='layout = "large"\ndifficulty = "hard"')
+    margins = [page.render(scale=0.5).to_numpy()[:, -(RIGHT_MARGIN // 2 - 1) :] for page in pages]
+    assert [number for number, margin in enumerate(margins, 1) if margin.min() < 250] == []
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [
+        r"\sigma(z) = \frac{1}{1 + e^{-(3.5 \times 2)}} \approx 99\%",
+        r"\hat{y}_i = \sqrt{\sum_{j=1}^{10} w_j^2} + \color{red}{h}",
+        r"\left( \begin{matrix} 1 & 2 \\ 3 & 4 \\ 5 & 6 \end{matrix} \right) \text{ if } x \le 0",
+    ],
+)
+def test_a_formula_set_as_text_looks_as_its_outlines_do(latex):
+    image = BeautifulSoup(markdown(f"${latex}$"), "html.parser").img
+    with_text = to_pdf(f"{PAGE}{image}", "img { font-size: 30pt }")
+    header, _, data = image["src"].partition(",")
+    outlines = b64decode(data).replace(b"data-letter", b"data-unused")
+    image["src"] = f"{header},{b64encode(outlines).decode()}"
+    with_outlines = to_pdf(f"{PAGE}{image}", "img { font-size: 30pt }")
+    assert (bool(pages_of(with_text)[0]), bool(pages_of(with_outlines)[0])) == (True, False)
+    difference = uniform_filter(picture(with_text, 2) - picture(with_outlines, 2), (6, 6, 0))
+    assert np.abs(difference).max() < 0.2 * 255
+
+
+def test_a_paragraph_that_just_fills_its_line_stays_on_it():
+    for more in range(1, 16):
+        text = f"This {'one is a line ' * 3}{'i' * more}"
+        data = to_pdf(f"{PAGE}<p>{text}\n</p>", 'p { width: 200pt; font: 10pt "Source Serif Pro" }')
+        assert pypdfium2.PdfDocument(data)[0].get_textpage().get_text_range().startswith("This one")
