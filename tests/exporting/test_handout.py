@@ -1,6 +1,8 @@
 """The handout script is run against stand-ins for Drive and mail."""
 
+import os
 import re
+import shutil
 import unicodedata
 from base64 import b64decode
 from functools import partial
@@ -144,6 +146,24 @@ def test_a_reissue_is_sent_with_the_new_form_and_stops_what_was_waiting(teacher)
     assert [mail["subject"].startswith("Updated: ") for mail in mails] == [True, False, False, False]
     for student, mail in zip(teacher.record.students, mails, strict=True):
         assert student.code in attached(mail) and teacher.google.form["id"] in link_in(mail)
+
+
+def test_a_copy_of_the_folder_gives_the_same_script_whatever_its_files_times(teacher, tmp_path):
+    script = quizgen.export(teacher.out, "handout").files[0].read_bytes()
+    copy = shutil.copytree(teacher.out, tmp_path / "copy")
+    for file in copy.rglob("*"):
+        os.utime(file, (2**31 - 1, 2**31 - 1))
+    assert quizgen.export(copy, "handout").files[0].read_bytes() == script
+
+
+def test_a_changed_sheet_replaces_the_older_handout_even_if_its_files_look_older(teacher):
+    teacher.send("old")
+    for text in (DRAWN.replace("points = 2", "points = 3"), DRAWN):  # the second is the first again
+        teacher.build(text, html=True)
+        for file in teacher.out.rglob("*"):
+            os.utime(file, (0, 0))
+        assert len(teacher.send("new")) == 4
+        assert teacher.google.run("listMail", "old").count("a newer export replaced this one") == 4
 
 
 def test_an_outdated_upload_is_never_sent(teacher):

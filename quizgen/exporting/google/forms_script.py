@@ -2,9 +2,11 @@
 
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
-from datetime import datetime
+from contextlib import suppress
+from datetime import date, datetime, time
 from itertools import groupby
 from typing import Any, Literal, TypeAlias
+from zoneinfo import ZoneInfo
 
 from quizgen.core.errors import QuizgenError, at
 from quizgen.exporting.google.form import Box, Form, Section, digest, form_file_name, one_line, say, script
@@ -14,15 +16,37 @@ from quizgen.record import Record
 
 # "keys" gives Forms the right options, and keeps the form closed until she has told Forms not to show them.
 Reveal: TypeAlias = Literal["nothing", "keys", "solutions"]
-Entry: TypeAlias = dict[str, Any]
+Entry: TypeAlias = dict[str, Any]  # one item of the form, as the script reads it
+Times: TypeAlias = dict[str, datetime | None]  # when it "opens" and "closes"
 
 SHOWN_WIDTH = 600  # pixels; the most that fits a form's card
 _FIGURE_SCALE = 1.3  # a form's text is larger than a worksheet's
 
 
-def forms_script(
-    record: Record, form: Form, reveal: Reveal, opens: datetime | None = None, closes: datetime | None = None
-) -> bytes:
+def opening_times(opens: str | date | None, closes: str | date | None, zone: str) -> Times:
+    """In the quiz's timezone, or else this computer's. A day alone is its start to open, and its end to close."""
+    start, end = _moment(opens, "--opens", time(0), zone), _moment(closes, "--closes", time(23, 59, 59), zone)
+    if start and end and end <= start:
+        raise QuizgenError("--closes: the form would close before it opens. Give a later time.")
+    if end and end <= datetime.now().astimezone():
+        raise QuizgenError(f"--closes: {end:%Y-%m-%d %H:%M} has passed. Give a later time.")
+    return {"opens": start, "closes": end}
+
+
+def _moment(given: str | date | None, option: str, whole_day: time, zone: str) -> datetime | None:
+    if given is None:
+        return None
+    text = str(given).strip()
+    with suppress(ValueError):
+        text = str(datetime.combine(date.fromisoformat(text), whole_day))
+    try:
+        moment = datetime.fromisoformat(text)
+        return moment.replace(tzinfo=moment.tzinfo or ZoneInfo(zone)) if zone or moment.tzinfo else moment.astimezone()
+    except (ValueError, OverflowError, OSError):
+        raise QuizgenError(f'{option}: {text[:40]!r} is not a date. Write it like "2027-03-05 18:00".') from None
+
+
+def forms_script(record: Record, form: Form, reveal: Reveal, times: Times) -> bytes:
     if reveal != "nothing" and not form.holds_questions:
         raise QuizgenError(
             "each version has its own key, so the answer form cannot mark or show answers. "
@@ -44,11 +68,21 @@ def forms_script(
         "waitsForSettings": reveal == "keys",
         "items": items,
     }
-    times = {"opens": opens and opens.isoformat(), "closes": closes and closes.isoformat()}
-    return script("google-form.js", FORM_TIMES=times, FORM={"id": digest(content), **content})
+    # The times are no part of the ID, so that moving them makes no second form.
+    written = {name: moment and moment.isoformat() for name, moment in times.items()}
+    return script("google-form.js", FORM_TIMES=written, FORM={"id": digest(content), **content})
 
 
-def marking_notice(form: Form, reveal: Reveal) -> str:
+def script_notices(form: Form, reveal: Reveal, times: Times) -> list[str]:
+    return [
+        "Paste it into a new project at script.google.com, and run makeForm.",
+        _marking_notice(form, reveal),
+        *form.notices,
+        *(f"It {does} at {moment:%Y-%m-%d %H:%M %Z}." for does, moment in times.items() if moment),
+    ]
+
+
+def _marking_notice(form: Form, reveal: Reveal) -> str:
     """What Forms will and will not mark."""
     boxes = [box for section in form.sections for box in section.boxes]
     if not form.holds_questions:

@@ -1,7 +1,7 @@
 """Who gets which file by email: as a mail-merge table, and as an Apps Script that sends them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from hashlib import sha256
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
@@ -13,6 +13,7 @@ from quizgen.record import Record, Student
 
 Kind: TypeAlias = Literal["worksheets", "feedback"]
 NO_LINK = "none"
+_NAMES_SHOWN = 5
 
 _EDITOR_LINK = re.compile(r"/forms/(?:u/\d+/)?d/(?!e/)[-\w]+(?![-\w]|/viewform)")
 _SAME_FOR_ALL = re.compile(r"[?&]entry\.\d+=(?!MYNAME\b|MYCODE\b)")
@@ -48,13 +49,9 @@ def checked_link(link: str) -> str:
     return link
 
 
-def is_editor_link(link: str) -> bool:
-    return bool(_EDITOR_LINK.search(link))
-
-
 def merge_rows(record: Record, kind: Kind, mails: Sequence[Mail], link: str) -> Iterator[Sequence[str]]:
     """Only the script can turn the editor's link into one for students, so the table then has none."""
-    link = "" if link == NO_LINK or is_editor_link(link) else link
+    link = "" if link == NO_LINK or _EDITOR_LINK.search(link) else link
     yield "email", "name", "code", "file", "link", "subject", "message"
     for mail in mails:
         if mail.file and not mail.skipped:
@@ -71,13 +68,33 @@ def merge_rows(record: Record, kind: Kind, mails: Sequence[Mail], link: str) -> 
             )
 
 
-def handout_script(record: Record, kind: Kind, mails: Sequence[Mail], link: str, folder: str, exported: int) -> bytes:
-    """`exported` grows whenever the files change, so that an older script can tell that it was replaced."""
+def notices(kind: Kind, mails: Sequence[Mail], link: str) -> Iterator[str]:
+    files = _files(mails)
+    yield (
+        f"{len(files)} to send. Upload {files[0].parent} to Google Drive, paste the script into a new project at "
+        "script.google.com, run listMail, and then sendMail."
+    )
+    for reason in dict.fromkeys(mail.skipped for mail in mails if mail.skipped):
+        names = [mail.name for mail in mails if mail.skipped == reason]
+        more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
+        yield f"No email ({reason}): {', '.join(names[:_NAMES_SHOWN])}{more}."
+    if kind == "worksheets" and (not link or _EDITOR_LINK.search(link)):
+        yield "The .csv is only for other mail-merge tools. It has links if --form-link is a pre-filled one."
+    if any(file.suffix == ".html" for file in files):
+        remedy = "grade with --feedback-pdf" if kind == "feedback" else "make them without --html"
+        yield f"These are HTML files, which students must download to read. For PDFs, {remedy} first."
+
+
+def _files(mails: Sequence[Mail]) -> list[Path]:
+    return [mail.file for mail in mails if mail.file and not mail.skipped]
+
+
+def handout_script(record: Record, kind: Kind, mails: Sequence[Mail], link: str, dated: Callable[[str], int]) -> bytes:
+    """`dated` gives a time for the digest of what is sent. By it, an older script can tell that it was replaced."""
     quiz = digest(record.seed, record.first_title)[:6]  # a reissue keeps it
     content = {
         "logName": f"quizgen sent {kind} {quiz}.json",
-        "exported": exported,
-        "folder": folder,
+        "folder": _files(mails)[0].parent.name,
         "formName": form_file_name(record) if kind == "worksheets" else "",
         "formLink": link,
         "needsCode": not has_shared_version(record),
@@ -86,6 +103,7 @@ def handout_script(record: Record, kind: Kind, mails: Sequence[Mail], link: str,
         "replaces": say(record, "replaces"),
         "mails": [_entry(record, kind, mail) for mail in mails],
     }
+    content["exported"] = dated(digest(content))
     return script("handout.js", HANDOUT={"id": digest(content), **content})
 
 
