@@ -1,13 +1,13 @@
 """`quizgen build`"""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from quizgen.core.errors import at
+from quizgen.core.errors import QuizgenError, at
 from quizgen.core.workers import Progress, in_parallel
 from quizgen.files.transaction import EXPORT
 from quizgen.folder import QuizFolder
@@ -18,7 +18,7 @@ from quizgen.printing.pdf import preload
 from quizgen.publishing.documents import publish
 from quizgen.record import Record
 from quizgen.registry import Registry
-from quizgen.students.roster import read_roster
+from quizgen.students import read_roster
 
 _VERSIONS_WORTH_A_WORKER = 16
 
@@ -38,6 +38,8 @@ def build(
     *,
     roster: str | Path | None = None,
     versions: int | None = None,
+    same: Mapping[str, str] | Iterable[str] = (),
+    encoding: str | None = None,
     seed: int | str | None = None,
     pdf: bool = True,
     html: bool = False,
@@ -50,14 +52,27 @@ def build(
     `roster` gives each student a version, `versions` makes that many unnamed ones, both deal them round the class, and
     neither makes one for all. Building again keeps what was issued, adds newcomers and applies changes of wording;
     other edits need `reissue`. Without `seed`, the seed is secret. `html` writes printable pages in place of PDFs.
+
+    `same` confirms that someone who left the roster is someone on it: `{"old": "new"}` or `["old=new"]`, each a name,
+    email, ID or code. `encoding` is for files that are not Unicode, and the folder remembers it.
     """
     out, plugins = Path(out), tuple(plugins)
     registry = Registry(plugins)
     edited = load_quiz(quiz, registry)
-    students = None if roster is None else read_roster(Path(roster))
-    request = Request(students, versions, None if seed is None else str(seed), reissue)
+    pairs, encoding = _pairs(same), _checked(encoding or "")
     with QuizFolder.editing(out, plugins, may_be_new=True) as folder:
         issued = folder.record if folder.is_issued else None
+        encoding = encoding or (issued.encoding if issued else "")
+        students, read = (None, []) if roster is None else read_roster(Path(roster), encoding)
+        request = Request(
+            roster=students,
+            versions=versions,
+            seed=None if seed is None else str(seed),
+            reissue=reissue,
+            same=pairs,
+            encoding=encoding,
+            with_work=folder.students_with_work() if issued else (),
+        )
         with at(quiz):
             todo = plan(edited, issued, request, registry)
             issuer, kept = Issuer(todo.record, registry), todo.record.versions
@@ -70,10 +85,31 @@ def build(
             folder.files.prune_made_from(EXPORT)
             folder.supersede("reissue")
         printed = publish(folder, record, ".html" if html else ".pdf" if pdf else None, progress)
-    notices = [*todo.notices, *folder.files.notices]
+    notices = [*read, *todo.notices, *folder.files.notices]
     if issued and not reissue and issued.settings.title != record.settings.title:
         notices.append(
             f"{out} held '{issued.settings.title}', and keeps its numbers, codes and responses under the new title. "
             "If this is another homework, change the title back and name a new folder after -o."
         )
     return Built(out, record, len(todo.orders), printed, tuple(notices))
+
+
+def _pairs(same: Mapping[str, str] | Iterable[str]) -> list[tuple[str, str]]:
+    if isinstance(same, Mapping):
+        return list(same.items())
+    pairs = []
+    for text in [same] if isinstance(same, str) else same:
+        old, _, new = (side.strip() for side in text.partition("="))
+        if not (old and new):
+            raise QuizgenError(f'--same is {text!r}. Give the earlier and the present name, email or ID: "OLD=NEW".')
+        pairs.append((old, new))
+    return pairs
+
+
+def _checked(encoding: str) -> str:
+    """It is remembered even where no file needs it yet, so a slip must not wait to be found."""
+    try:
+        "a".encode(encoding or "ascii")
+    except (LookupError, ValueError):
+        raise QuizgenError(f"--encoding: {encoding!r} is not known. Give one such as windows-1251 or gbk.") from None
+    return encoding

@@ -12,6 +12,10 @@ from quizgen.cli.common import PATH, counted, plugin_option, progress_bar, quote
 @click.option("-o", "--out", type=PATH, required=True, metavar="DIR", help="This homework's own folder.")
 @click.option("--roster", type=PATH, metavar="FILE", help="A table of students. Each gets their own version.")
 @click.option("--versions", type=int, metavar="N", help="Make N unnamed versions; with --roster, deal them round.")
+@click.option(
+    "--same", multiple=True, metavar="OLD=NEW", help="Confirm that one who left the roster is one who is on it."
+)
+@click.option("--encoding", metavar="NAME", help="For a roster that is not Unicode, such as windows-1251. Remembered.")
 @click.option("--seed", help="Repeatable numbers. Anyone who knows it can rebuild the key; without it, it is secret.")
 @click.option("--pdf/--no-pdf", default=True, help="With --no-pdf, write only the record and the tables.")
 @click.option("--html", is_flag=True, help="Write pages to print from a browser, in place of PDFs.")

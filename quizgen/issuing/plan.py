@@ -24,14 +24,14 @@ MAX_ITEMS = 200_000  # versions times questions
 
 @dataclass(frozen=True)
 class Request:
-    """What the command asks for. What it leaves out stays as it was issued."""
+    """What the command asks for. Without a roster, versions or a seed, those stay as they were issued."""
 
     roster: Sequence[Student] | None = None
     versions: int | None = None
     seed: str | None = None
     reissue: bool = False
     same: Sequence[tuple[str, str]] = ()  # someone who left the roster, and who they are on it now
-    encoding: str = ""
+    encoding: str = ""  # the one to remember from now on
     with_work: Collection[str] = ()  # the keys of the students who have been graded or ruled on
 
 
@@ -68,7 +68,7 @@ def plan(quiz: Record, issued: Record | None, request: Request, registry: Regist
     if dealt:
         codes = _deal(record, students, [codes[stream] for stream in shared])
     issued_to = tuple(student if student.code else replace(student, code=codes[student.key]) for student in students)
-    record = replace(record, students=issued_to, dealt=dealt, encoding=request.encoding or record.encoding)
+    record = replace(record, students=issued_to, dealt=dealt, encoding=request.encoding)
     return Plan(record, orders, reword, notices)
 
 

@@ -117,6 +117,8 @@ class Matcher:
         if before := _predecessor(claim, student):
             cause = f"It may be from {before.description}, whom the roster had in the place of this student"
             return self._doubt(cause, keys, keys)
+        if not claim.code and not code and self._personal.keys() & student.merged.values():
+            return self._doubt("It has no code, and this student was issued two versions", keys, keys)
         return _matched(student, claim, unknown, len(exact) + 1 if holder == keys else len(exact))
 
     def _narrowed(self, keys: set[str], claim: Claim, code: str) -> set[str]:

@@ -39,11 +39,7 @@ class Roster(NamedTuple):
     notices: list[str]  # how the file was read, and what was left out
 
 
-def read_roster(path: Path) -> list[Student]:
-    return load_roster(path).students
-
-
-def load_roster(path: Path, encoding: str = "") -> Roster:
+def read_roster(path: Path, encoding: str = "") -> Roster:
     """`encoding` is for a file that is not Unicode."""
     tables = [table for table in tables_in(str(path), read_bytes(path), encoding=encoding) if any(map(any, table.rows))]
     headed = [(table, start) for table in tables if (start := _header_row(table.rows)) is not None]

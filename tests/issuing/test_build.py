@@ -87,7 +87,7 @@ def test_a_student_keeps_their_version_through_a_correction(build, header, befor
     (was,) = build(roster=[before], header=header).record.students
     built = build(roster=[after], header=header)
     assert [(student.code, student.withdrawn) for student in built.record.students] == [(was.code, False)]
-    assert was.code in built.notices[0]
+    assert was.code in built.notices[1]
 
 
 @pytest.mark.parametrize(
@@ -166,7 +166,7 @@ def test_a_file_that_she_edited_is_kept(build):
     typed_in.write_text("Name,Q1a,Q1b\nAda Abara,4,0\n")
     built = build(roster=[ADA, BEN])
     assert (folder / "instructor/responses-template.edited-1.csv").read_text().endswith("4,0\n")
-    assert ("Ben Bell" in typed_in.read_text(), "edited-1" in built.notices[0]) == (True, True)
+    assert ("Ben Bell" in typed_in.read_text(), "edited-1" in built.notices[-1]) == (True, True)
 
 
 def test_a_pool_asks_different_members_with_the_same_fields(build):

@@ -1,14 +1,15 @@
 import pytest
 
+import quizgen
 from quizgen import QuizgenError
-from quizgen.students.roster import load_roster
+from quizgen.students import read_roster
 
 
 @pytest.fixture
 def roster(tmp_path):
     def read(text):
         (tmp_path / "roster.csv").write_text(text, encoding="utf-8")
-        return load_roster(tmp_path / "roster.csv").students
+        return read_roster(tmp_path / "roster.csv").students
 
     return read
 
@@ -85,3 +86,68 @@ def test_a_bare_list_loses_no_first_line(roster):
 def test_a_roster_that_would_issue_the_wrong_class_is_refused(roster, text, message):
     with pytest.raises(QuizgenError, match=message):
         roster(text)
+
+
+@pytest.fixture
+def build(tmp_path):
+    def build(text):
+        (tmp_path / "roster.csv").write_text(text, encoding="utf-8")
+        built = quizgen.build("weekly", tmp_path / "out", roster=tmp_path / "roster.csv", versions=1, pdf=False)
+        return [(s.name, s.email, s.id) for s in built.record.students], "\n".join(built.notices)
+
+    return build
+
+
+@pytest.mark.parametrize(
+    ("text", "email", "id_", "column"),
+    [
+        (
+            "OrgDefinedId,Username,Last Name,First Name,Email,End-of-Line Indicator\n"
+            "#00910001,#aruiz,_,Ana Ruiz,ana@x.edu,#\n",
+            *("ana@x.edu", "00910001", "ID from 'OrgDefinedId'"),
+        ),
+        ("Username,Last Name,First Name,End-of-Line Indicator\n#aruiz,Ruiz,Ana,#\n", "", "aruiz", "'Username'"),
+        (
+            "Last Name\tFirst Name\tUsername\tStudent ID\tLast Access\nRuiz\tAna\taruiz\t0091\t\n"
+            "Lee_PreviewUser\tPat\tplee_previewuser\t\t\n",
+            *("", "0091", "Row 3 is left out: Pat Lee_PreviewUser"),
+        ),
+        (
+            "First Name,Last Name,SID,Email,Role\nAna,Ruiz,0091,ana@x.edu,Student\nPat,Lee,,pat@x.edu,TA\n",
+            *("ana@x.edu", "0091", "Row 3 is left out: Pat Lee (TA)"),
+        ),
+        (
+            "Course Information,,\nCourse Title,Machine Learning,\nCRN,10422,\n,,\nSummary Class List,,\n"
+            'Student Name,ID,Registration Status\n"Ruiz, Ana",B0091,**Web Registered**\n',
+            *("", "B0091", "headings in row 6"),
+        ),
+        ('Notify,ID,Name,Grade Basis,Program and Plan\n,0091,"Ruiz,Ana",Graded,Biology\n', "", "0091", "'ID'"),
+        ('EmplID,NetID,Name\n0091,aruiz,"Ruiz,Ana"\n', "", "0091", "login from 'NetID'"),
+        ('Student ID,Name,Quiz 1 [10]\naruiz,"Ruiz, Ana",9\n', "", "aruiz", "name from 'Name'"),
+        ("Biology 7,,\nFirst Name,Last Name,Email Address\nAna,Ruiz,ana@x.edu\n", "ana@x.edu", "", "'Email Address'"),
+        ("First name,Last name,Email address,Groups\nAna,Ruiz,ana@x.edu,\n", "ana@x.edu", "", "has the teachers too"),
+        ("Al Ng,al@x.edu\nname,email\nAna Ruiz,ana@x.edu\n", "ana@x.edu", "", "above the headings in row 2: Al Ng"),
+        ("name,email,notes\nAna Ruiz,ana@x.edu,\n,,joins in May\n", "ana@x.edu", "", "Row 3 is left out: joins in May"),
+    ],
+)
+def test_an_export_gives_its_students_and_build_says_what_was_taken(build, text, email, id_, column):
+    students, notices = build(text)
+    assert students == [("Ana Ruiz", email, id_)]
+    assert column in notices
+
+
+def test_every_row_of_a_github_classroom_roster_is_a_student_before_and_after_accounts_are_linked(build):
+    header = "identifier,github_username,github_id,name\n"
+    build(header + '"Ruiz, Ana",,,\nbo@x.edu,,,\n20270003,,,\ndeng,,,\n')
+    students, _ = build(header + '"Ruiz, Ana",ar,11,Anita\nbo@x.edu,bo,12,\n20270003,cy,13,Cy Eze\ndeng,,,\n,ed,15,\n')
+    assert students == [
+        ("Ana Ruiz", "", ""),
+        ("", "bo@x.edu", ""),
+        ("Cy Eze", "", "20270003"),
+        ("", "", "deng"),
+        ("", "", "ed"),
+    ]
+
+
+def test_a_pupil_called_sid_is_no_heading(roster):
+    assert [student.name for student in roster("Ana\nSid\nBo\n")] == ["Ana", "Sid", "Bo"]

@@ -1,5 +1,0 @@
-"""Moved: import it from `quizgen.students`."""
-
-from quizgen.students.likeness import distance
-
-__all__ = ["distance"]
