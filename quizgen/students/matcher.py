@@ -64,6 +64,8 @@ class Matcher:
         text, code = tidy(text), tidy_code(text)
         everyone = self._everyone
         keys = everyone.by_any(text)
+        # She reads from today's scores.csv, so whoever has this ID or address now comes before one who had it.
+        keys = {key for key in keys if text in everyone.students[key].known_as} or keys
         keys = keys or self.holders.get(code) or {s.key for s in self.guests.students.values() if s.code == code}
         near = keys or (everyone.near_email(text.lower()) if "@" in text else everyone.near_name(text))
         keys = keys or {key for key in near if set(name_words(text)) <= set(everyone.words(key))}  # part of a name

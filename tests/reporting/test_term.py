@@ -37,6 +37,20 @@ def test_weeks_and_topics_are_summed_for_each_student(tmp_path):
     assert list(map(text_of, topics)) == ["Training 80%", "Images 80%"]
 
 
+def test_a_possible_namesake_has_two_rows_until_the_earlier_week_confirms_him(tmp_path):
+    before, after = (f"name,email\nSam Lee,{user}@example.edu\n" for user in ("slee", "sam.lee"))
+    one, two = week(tmp_path, "one", roster=before), week(tmp_path, "two", roster=after)
+
+    def points():
+        for room in (one, two):
+            room.grade(handed_in(room, Sam={}))
+        return [row["points"] for row in read_csv(quizgen.term([one.out, two.out], tmp_path / "t").folder / "term.csv")]
+
+    assert points() == ["2", "2"]
+    one.build(WITH_MISTAKES, roster=after, same=["slee@example.edu=sam.lee@example.edu"])
+    assert points() == ["4"]
+
+
 def test_a_formula_for_a_name_stays_text(tmp_path):
     room = week(tmp_path, "one", roster=None)
     room.grade("Name,Q1,Q2\n=1+1,1,25\n")

@@ -164,6 +164,14 @@ def test_scores_stay_put_when_addresses_or_ids_change_hands(tmp_path, before, af
     assert room.standings() == ["2 graded", *["missing"] * (len(after) - 1)]
 
 
+def test_a_ruling_by_row_number_reaches_whoever_has_it_now(tmp_path):
+    room = Room(tmp_path, "Al Ng,,1", "Bo Li,,2")
+    room.relist("Cy Eze,,1", "Al Ng,,2", "Bo Li,,3")
+    room.grade("name,Q1\nZoe Quinn,1\n")
+    room.correct(student="2", score=1)
+    assert room.standings() == ["missing", "1 graded", "missing"]
+
+
 def test_namesakes_are_not_told_apart_by_row_numbers_that_have_moved(tmp_path):
     room = Room(tmp_path, "Al Ng,,1", "Li Wei,,2", "Li Wei,,3", "Bo Li,,4")
     room.grade(room.answer("Li Wei,,2", student=1, with_code=True))
@@ -245,7 +253,9 @@ def test_garbled_names_are_shown_and_mended_without_loss(tmp_path, encoding, nam
     first = build()
     garbled, _ = first.record.students
     assert re.search(rf"read as (windows-|cp)1252: {garbled.name}\n.*--encoding", "\n".join(first.notices), re.I)
-    room.grade(f"name,code,Q1\n{garbled.name},{garbled.code},{room.keys[garbled.code][0]}\n")
+    responses = tmp_path / "responses.csv"
+    responses.write_bytes(f"name,code,Q1\n{names[0]},{garbled.code},{room.keys[garbled.code][0]}\n".encode(encoding))
+    room.grade(responses)
     if remedy == "option":
         build(encoding=encoding)
     else:
