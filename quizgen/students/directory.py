@@ -31,14 +31,12 @@ class Directory:
 
     def __init__(self, students: Iterable[Student]) -> None:
         self.students = {student.key: student for student in students}
-        self.signs: dict[str, Signs] = {}
         self._names, self._emails, self._ids = Index(set), Index(set), Index(set)
         self._with_word: dict[str, set[str]] = {}
         for key, student in self.students.items():
             signs = Signs.of_student(student)
             for before in student.unconfirmed:
                 signs = signs.plus(Signs.of_student(before))
-            self.signs[key] = signs
             for index, spellings in ((self._names, signs.names), (self._emails, signs.emails), (self._ids, signs.ids)):
                 for spelling in spellings:
                     index[spelling].add(key)

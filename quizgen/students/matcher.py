@@ -35,7 +35,10 @@ class Matcher:
         self.sole = [issue.versions[0].code if len(issue.versions) == 1 else "" for issue in issues]
         # Two students who were confirmed to be one have one key, also in the issues from before that.
         self._merged = {
-            key: student.key for student in record.students for key in student.merged if key not in self.directory.signs
+            key: student.key
+            for student in record.students
+            for key in student.merged
+            if key not in self.directory.students
         }
         self._own: list[dict[str, str]] = []
         self.holders: dict[str, set[str]] = {}
