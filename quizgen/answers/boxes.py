@@ -52,6 +52,7 @@ class Boxes:
 
     kind: Kind = "text"
     count = 1
+    minds_case = False
     # Of a choice:
     options: Sequence[str] = ()
     markup: Sequence[str] = ()  # the options as HTML, where plain text does not do them justice
@@ -98,17 +99,22 @@ class Boxes:
 class _Words(Boxes):
     field: WordField
 
+    def __init__(self, field: WordField) -> None:
+        self.field, self.minds_case = field, field.exact
+
     def keys(self, decimal: DecimalMark = "point") -> Sequence[str]:
         return self.field.accepted
 
     def answers(self, feedback: Feedback, rough_share: Fraction) -> list[list[Answer]]:
-        answers = [Answer(text) for text in self._spelled(self.field.accepted)]
+        accepted = self.field.accepted
+        # Only what the grader takes too: "hugs" is no way to write the tokens "hug s".
+        answers = [Answer(text) for text in self._spelled(accepted) if text in accepted or self.field.is_right(text)]
         for name, sentence in feedback.items():
             answers += [Answer(text, ZERO, (sentence,)) for text in self._spelled(self.field.mistakes[name])]
         return [answers]
 
     def _spelled(self, words: Iterable[str]) -> Iterable[str]:
-        """With and without accents, hyphens and spaces. Every LMS ignores case."""
+        """With and without accents, hyphens and spaces. Case is the LMS's to ignore."""
         if self.field.exact:
             return words
         forms: dict[str, str] = {}

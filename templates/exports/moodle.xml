@@ -11,7 +11,7 @@
 {% endmacro %}
 
 {# `single` is one option to choose, or a short essay. #}
-{% macro question(kind, points, single=true, percent=false) %}
+{% macro question(kind, points, single=true, percent=false, minds_case=false) %}
 <question type="{{ kind }}">
 <name><text>{name}</text></name>
 <questiontext format="html">{text}</questiontext>
@@ -21,7 +21,7 @@
 <single>{{ "true" if single else "false" }}</single><shuffleanswers>false</shuffleanswers>
 <answernumbering>none</answernumbering><showstandardinstruction>0</showstandardinstruction>
 {% elif kind == "shortanswer" %}
-<usecase>0</usecase>
+<usecase>{{ 1 if minds_case else 0 }}</usecase>
 {% elif kind == "essay" %}
 <responseformat>plain</responseformat><responserequired>1</responserequired>
 <responsefieldlines>{{ 2 if single else 10 }}</responsefieldlines><attachments>0</attachments><attachmentsrequired>0</attachmentsrequired>

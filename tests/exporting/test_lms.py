@@ -15,6 +15,7 @@ from quizgen import QuizgenError
 from quizgen.answers import ChoiceField, NumberField, OpenField, WordField
 from quizgen.answers.base import BaseField
 from quizgen.core.exact import Fraction, decimal_text, rounded, truncated
+from quizgen.exporting.lms.bank import notices
 from quizgen.exporting.lms.canvas import canvas as to_canvas
 from quizgen.exporting.lms.moodle import moodle as to_moodle
 from quizgen.exporting.lms.questions import parts_of
@@ -399,11 +400,25 @@ def test_moodle_and_quizgen_give_the_same_share_for_every_value_cut_off_or_round
 
 
 @both
-def test_an_exact_word_is_exported_with_no_other_spelling(own, target):
+@pytest.mark.parametrize("parts", [1, 2])
+def test_an_exact_word_is_exported_with_no_other_spelling(own, target, parts):
     version = own.versions[0]
-    item = replace(version.items()[4], fields=(WordField(part="", id="Q5", accepted=("hug s",), exact=True),))
-    (box,) = boxes_of(replace(own, versions=(Version.of(version.code, "", [item]),)), target, 1)
+    fields = tuple(WordField(part=n, id=f"Q5{n}", accepted=("hug s",), exact=True) for n in "ab"[:parts])
+    item = replace(version.items()[4], fields=fields)
+    record = replace(own, versions=(Version.of(version.code, "", [item]),))
+    box = boxes_of(record, target, 1)[0]
     assert [box.mark(typed)[0] for typed in ("hug s", "hugs", "hug-s")] == [1, 0, 0]
+    said = " ".join(notices(record, target, answers_only=False, files=1))
+    assert box.mark("HUG S")[0] == ("Q5: Canvas takes the key in capitals" in said) == (target == "canvas")
+
+
+@both
+@pytest.mark.parametrize("key", ["hug s", "un-related", "naïve Bayes", "k-means"])
+def test_a_word_is_right_in_the_lms_only_in_spellings_that_quizgen_takes(tmp_path, target, key):
+    record = built(tmp_path, question("word", 'text = "?"', f'answer = "{key}"'))
+    ((item, asked),) = exported(record, target)[0]
+    verdicts = {item.fields[0].judge(answer[0], record.settings).mark.verdict for answer in asked.boxes[0].answers}
+    assert verdicts == {"correct"}
 
 
 @both

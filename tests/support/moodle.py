@@ -23,6 +23,7 @@ class Box:
     kind: str
     answers: list  # of (text, share, feedback, tolerance)
     weight: int = 1
+    minds_case: bool = False
 
     @property
     def options(self):
@@ -34,9 +35,13 @@ class Box:
             picked = [self.answers[index] for index in response]
             return min(max(sum(answer[1] for answer in picked), 0), 1), " ".join(shown(a[2]) for a in picked)
         for text, share, feedback, tolerance in self.answers:
-            if _is_near(response, text, tolerance) if self.kind == "number" else _is_like(response, text):
+            if _is_near(response, text, tolerance) if self.kind == "number" else self._is_like(response, text):
                 return share, shown(feedback)
         return 0, ""
+
+    def _is_like(self, response, answer):
+        pieces = [re.escape(piece.replace(r"\*", "*")) for piece in re.split(r"(?<!\\)\*", answer)]
+        return bool(re.fullmatch(".*".join(pieces), response.strip(), 0 if self.minds_case else re.IGNORECASE))
 
     def summary(self, response):
         return "; ".join(self.options[index] for index in response) if isinstance(response, tuple) else response
@@ -131,11 +136,11 @@ def _own_box(node):
         answers.append((answer.findtext("text").strip(), grade / 100, answer.findtext("feedback/text"), tolerance))
     shares = [answer[1] for answer in answers if answer[1] > 0]
     assert kind == "essay" or abs((sum if kind == "several" else max)(shares) - 1) < 1e-4
-    return Box(kind, answers)
+    return Box(kind, answers, minds_case=node.findtext("usecase") == "1")
 
 
 def _cloze_box(weight, name, alternatives):
-    kind, answers = _KINDS[name], []
+    kind, answers = _KINDS[name.removesuffix("_C")], []
     for alternative in re.split(r"(?<!\\)~", alternatives):
         grade, text, feedback = re.fullmatch(r"(=|%-?[\d.]+%)?(.+?)(?:(?<!\\)#(.*))?", alternative, re.DOTALL).groups(
             ""
@@ -149,7 +154,7 @@ def _cloze_box(weight, name, alternatives):
     assert right
     if kind == "several":
         answers = [(text, share / right if share > 0 else share, *rest) for text, share, *rest in answers]
-    return Box(kind, answers, int(weight))
+    return Box(kind, answers, int(weight), name.endswith("_C"))
 
 
 def _unquoted(text):
@@ -160,8 +165,3 @@ def _is_near(response, answer, tolerance):
     """On an English site, where a comma groups thousands. Whatever follows the number is taken for a unit."""
     number = re.match(_NUMBER, response.replace(" ", "").replace(",", ""))
     return bool(number) and abs(float(number[0]) - float(answer)) <= tolerance + 1e-14 * max(1, abs(float(answer)))
-
-
-def _is_like(response, answer):
-    pieces = [re.escape(piece.replace(r"\*", "*")) for piece in re.split(r"(?<!\\)\*", answer)]
-    return bool(re.fullmatch(".*".join(pieces), response.strip(), re.IGNORECASE))

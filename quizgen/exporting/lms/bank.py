@@ -122,6 +122,9 @@ def _restated(record: Record, target: Target) -> Iterator[str]:
         yield f"{lists}: a list or grid is asked with a box for each number."
     if target == "canvas" and (blanks := _named(i.number for i in items if needs_blanks(i, record.settings))):
         yield f"{blanks}: Canvas compares these blanks as text, against a list of right spellings. All count equally."
+    exact = _named(item.number for item in items if any(boxes_of(field).minds_case for field in item.fields))
+    if target == "canvas" and exact:
+        yield f"{exact}: Canvas takes the key in capitals or small letters alike. 'quizgen grade' does not."
     if thinned := _named(question.number for question, found in bank if len(found) < len(sample)):
         yield f"{thinned}: versions are left out where a student could otherwise draw the same question twice."
     if target == "moodle" and record.settings.decimal == "comma":

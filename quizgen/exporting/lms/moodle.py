@@ -99,7 +99,9 @@ class _Bank:
         for (code, _), (part, *_), cloze, text, solution in zip(drawn, parts, slots, texts, solutions, strict=True):
             box = part.boxes[0]
             kind = "cloze" if cloze else _TYPES[box.kind]
-            xml = self._question_xml(kind, points, box.kind == "choice", kind == "numerical" and part.asked.percent)
+            form = kind, points, box.kind == "choice", kind == "numerical" and part.asked.percent
+            # An instructor's own template may know nothing of case.
+            xml = self._question_xml(*form, True) if part.asked.minds_case else self._question_xml(*form)
             yield xml_bytes(
                 xml(
                     name=f"Q{question.number} {code}",
@@ -141,7 +143,8 @@ class _Bank:
         for part in parts:
             for box in part.boxes:
                 alternatives = "~".join([self._alternative(box.kind, answer) for answer in box.answers])
-                written.append(f"{{{each // len(part.boxes)}:{_CLOZE_TYPES[box.kind]}:{alternatives}}}")
+                kind = "SHORTANSWER_C" if part.asked.minds_case else _CLOZE_TYPES[box.kind]
+                written.append(f"{{{each // len(part.boxes)}:{kind}:{alternatives}}}")
         return written
 
     def _cloze_alternative(self, kind: Kind, answer: Answer) -> str:
