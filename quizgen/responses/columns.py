@@ -2,22 +2,25 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from quizgen.core.errors import QuizgenError, suggest
 from quizgen.files.people import folded, person_columns, role_of, tidy
 from quizgen.files.tables import Cells, Table
 from quizgen.record.boxes import QUIZ_TAG
-from quizgen.responses.timestamps import NO_STAMP, read_stamp
+from quizgen.responses.timestamps import is_date, is_moment
 
 MAPPED_ROLES = ("name", "first name", "last name", "email", "id", "code", "timestamp")
-_HEADER_ROWS = 30
+HEADER_ROWS = 30
 _FIELD = re.compile(r"\W{0,3}q(?:uestion)?[ _]?0*(\d{1,3})(?:([a-z]{1,2})|[ ._(-]{1,2}([a-z]))?(?![^\W_])(.*)", re.I)
 _VERSION = re.compile(r"Code Q(\d+)")
 _ABOUT_A_FIELD = re.compile(
     r"\[[^]]*\]$|\b(?:score|points?|marks?|feedback|comments?|notes?|work|working|key)\W*$", re.I
 )
+_CLOCK = re.compile(r"\D{0,8}\d\d?:\d\d(?::\d\d)?\D{0,12}")
+_YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
+_DIGIT = re.compile(r"\d")
 _TIME_TITLES = (
     "completion time|completed|submitted(?: at| on)?|submission (?:time|date)|date submitted",
     "time ?stamp|horodateur|marca temporal|carimbo de data hora|zeitstempel|date (?:and )?time",
@@ -37,7 +40,7 @@ class Layout(NamedTuple):
 def find_layout(table: Table, fields: Sequence[str], mapping: Mapping[str, str]) -> Layout | None:
     """None where no row of the table names any of `fields`."""
     known = {field.lower(): field for field in fields}
-    candidates = [[_title(cell) for cell in row] for row in table.rows[:_HEADER_ROWS]]
+    candidates = [[_title(cell) for cell in row] for row in table.rows[:HEADER_ROWS]]
     found = [_field_columns(header, known, mapping) for header in candidates]
     start = max(range(len(found)), key=lambda n: (len(found[n]), any(map(role_of, candidates[n]))), default=None)
     if start is None or not found[start]:
@@ -48,7 +51,7 @@ def find_layout(table: Table, fields: Sequence[str], mapping: Mapping[str, str])
     others = [index for index in range(len(header)) if index not in taken and index not in companions]
     roles = person_columns(header, body, others)
     roles["timestamp"] = _time_columns(header, body, [index for index in others if index < min(taken)], others)
-    if roles.get("id", [None])[0] == 0 and roles["timestamp"] == [2] and _holds_times(body, 1):
+    if roles.get("id", [None])[0] == 0 and roles["timestamp"] == [2] and _holds(body, 1, is_moment):
         roles["id"].pop(0)  # Microsoft Forms numbers its rows in a column called ID
     for role in MAPPED_ROLES:
         if role in mapping and (indexes := titled(header, mapping[role])):
@@ -81,6 +84,11 @@ def titled(header: Cells, title: str) -> list[int]:
     starting = {index for index, other in enumerate(titles) if wanted and other.startswith(wanted)}
     starting -= _companions(titles)
     return list(starting) if len(starting) == 1 else []
+
+
+def quiz_code_in(titles: Sequence[str]) -> str:
+    tag = QUIZ_TAG.search("\n".join(titles))
+    return tag[1].upper() if tag else ""
 
 
 def _title(cell: str) -> str:
@@ -118,18 +126,31 @@ def _companions(header: Cells) -> set[int]:
 
 
 def _time_columns(header: Cells, body: list[Cells], leading: list[int], others: list[int]) -> list[int]:
-    titles = {index: folded(header[index][:40]) for index in others}
-    for pattern in _TIME_TITLES[:2]:
-        named = [index for index in others if re.fullmatch(pattern, titles[index])]
-        if named and (pattern == _TIME_TITLES[1] or _holds_times(body, named[0])):
-            return named[:1]
-    if len(apart := [index for index in others if re.fullmatch(_TIME_TITLES[2], titles[index])]) == 2:
-        return sorted(apart, key=titles.__getitem__)
-    # In another language: the first column of times or, where a start and an end stand together, the end.
-    timed = [index for index in dict.fromkeys([*leading[:12], *apart]) if _holds_times(body, index, ":")]
-    return [timed[0] + (timed[0] + 1 in timed)] if timed else [i for i in apart if _holds_times(body, i)][:1]
+    """One column, or a date's and a clock's. Titles are known in English; in any language the cells tell."""
+
+    def named(pattern: str) -> list[int]:
+        return [index for index in others if re.fullmatch(pattern, folded(header[index][:40]))]
+
+    ends, stamps, apart = map(named, _TIME_TITLES)
+    if ends and (_holds(body, ends[0], is_moment) or _holds(body, ends[0], is_date)):
+        return ends[:1]
+    if stamps:
+        return stamps[:1]
+    if len(apart) == 2:
+        return sorted(apart, key=lambda index: folded(header[index]))
+    for among in ([*leading[:12], *apart], others):
+        if timed := [index for index in among if _holds(body, index, is_moment)]:
+            return [timed[0] + 1] if timed[0] + 1 in timed else timed[:1]  # of a start and an end, the end
+    for index in others:
+        if index + 1 in others and _holds(body, index + 1, _CLOCK.fullmatch) and _holds(body, index, is_date):
+            return [index, index + 1]
+    if 0 in leading and _holds(body, 0, lambda cell: _YEAR.search(cell) and is_date(cell)):
+        return [0]
+    # What cannot be read is still the time, so that its rows are not taken for punctual without a word.
+    return [index for index in (*apart, *ends) if _holds(body, index, _DIGIT.search)][:1]
 
 
-def _holds_times(body: list[Cells], index: int, sign: str = "") -> bool:
+def _holds(body: list[Cells], index: int, test: Callable[[str], object]) -> bool:
+    """Whether most of a column's first cells pass."""
     cells = [row[index] for row in body[:50] if index < len(row) and row[index].strip(" -")]
-    return 2 * sum(sign in cell and read_stamp(cell) != NO_STAMP for cell in cells) > len(cells)
+    return 2 * sum(bool(test(cell)) for cell in cells) > len(cells)

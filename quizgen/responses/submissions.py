@@ -1,7 +1,7 @@
 """Turns a response file into submissions: who says they sent it, when, and what they typed in each field."""
 
-from collections import Counter
 from collections.abc import Iterator
+from datetime import datetime
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -11,11 +11,10 @@ from quizgen.core.errors import QuizgenError
 from quizgen.files.people import emails_in, full_name, tidy
 from quizgen.files.tables import Cells, Table, tables_in
 from quizgen.record import Record
-from quizgen.record.boxes import QUIZ_TAG
-from quizgen.responses.columns import Layout, find_layout
-from quizgen.responses.lms_reports import plain_table
+from quizgen.responses.columns import Layout, find_layout, quiz_code_in
+from quizgen.responses.lms_reports import Report, read_report
 from quizgen.responses.received import Received
-from quizgen.responses.timestamps import NO_STAMP, Stamp, read_stamps
+from quizgen.responses.timestamps import Stamp, Time, read_times
 from quizgen.students.claim import Claim
 
 _NO_ONE = ("anonymous", "-")
@@ -52,7 +51,7 @@ class Submission(Struct, frozen=True, gc=False):
     @property
     def untimed_id(self) -> str:
         """Its ID if its time could not be read. A ruling stored while that was so names the row by this."""
-        return _id(_fingerprint(NO_STAMP, _content(self.claim, self.origin, self.typed)), self.copy)
+        return _id(_fingerprint(None, _content(self.claim, self.typed, _field_order(self.origin))), self.copy)
 
     @property
     def place(self) -> str:
@@ -72,23 +71,37 @@ def read_submissions(
 ) -> list[tuple[Origin, list[Submission]]]:
     """The rows of each table that has answers. Every field needs a column, except the `optional` ones."""
     fields = fields_of(*record.issues)
-    tables = []
-    faults = []
+    found, faults = [], []
+    notices: list[str] = []
     for given in tables_in(file.name, data, "," if record.settings.decimal == "comma" else ".", file.encoding):
-        table = plain_table(given, record) or given
-        if layout := find_layout(table, fields, file.columns):
-            if fault := _fault(table, layout, record, optional):
-                faults.append(fault)
-            else:
-                origin = _origin(file, table, layout)._replace(is_lms=table is not given, encoding=given.encoding)
-                tables.append((origin, list(_submissions(origin, table))))
-    if not tables:
+        report = read_report(given, record)
+        table = report.table if report else given
+        layout = find_layout(table, fields, file.columns)
+        notices += table.notices
+        if layout and not (fault := _fault(table, layout, record, optional)):
+            rows = _body(table, layout)
+            texts = [" ".join([row[i] for i in layout.roles.get("timestamp", ())]).strip(" -") for row in rows.values()]
+            times = read_times(texts, file.dates, record.settings, file.added)
+            notices += [*_above_header(table, layout), *_without_clock(table, times, record.settings.due)]
+            found.append(
+                (_origin(file, table, layout, report), list(zip(rows.items(), texts, times, strict=True)), report)
+            )
+        elif layout:
+            faults.append(fault)
+            notices += [f"Not read: {fault}"] if _body(table, layout) else []
+        elif sum(map(any, table.rows)) > 1:
+            notices.append(f"Not read: {table.name}, where no column title starts with a field of this quiz.")
+    if not found:
         raise QuizgenError(
             faults[0]
             if faults
             else f"{file.name}: no column title starts with a field of this quiz, such as {fields[0]}. "
             f'Check that it is the right file, or name each column with --map "{fields[0]}=column title".'
         )
+    tables: list[tuple[Origin, list[Submission]]] = []
+    for origin, timed, report in found:
+        origin = origin if tables else origin._replace(notices=tuple(dict.fromkeys(notices)))
+        tables.append((origin, _submissions(origin, timed, report.doubts if report else {})))
     return tables
 
 
@@ -111,37 +124,65 @@ def _fault(table: Table, layout: Layout, record: Record, optional: set[str]) -> 
     return ""
 
 
-def _origin(file: Received, table: Table, layout: Layout) -> Origin:
+def _above_header(table: Table, layout: Layout) -> Iterator[str]:
+    """Sorting a whole sheet can put responses above its header."""
+    columns = [layout.fields.values(), [at for role, at in layout.roles.items() if role != "timestamp"]]
+    for number, row in enumerate(table.rows[: layout.start], 1):
+        if all(any(i < len(row) and row[i].strip() for at in group for i in at) for group in columns):
+            yield f"Not read: {table.name}, row {number}, above the header. If it is a response, move it below."
+
+
+def _without_clock(table: Table, times: list[Time], due: datetime | None) -> Iterator[str]:
+    if due and (due.hour, due.minute) != (23, 59):
+        days = [{moment.date() for moment in time.stamp if moment} for time in times if not time.has_clock]
+        if count := sum(due.date() in readings for readings in days):
+            yield f"{table.name}: rows dated {due.date()} with no time of day count as on time ({count} of them)."
+
+
+def _origin(file: Received, table: Table, layout: Layout, report: Report | None) -> Origin:
     is_template = "timestamp" not in layout.roles and {"name", "email", "code"} <= layout.roles.keys()
     position = {field: index for index, field in enumerate(layout.fields)}
     header = table.rows[layout.start]
-    tag = QUIZ_TAG.search("\n".join(header))
-    return Origin(file, table.name, header, layout, position, is_template, quiz_code=tag[1].upper() if tag else "")
+    quiz_code = report.quiz_code if report else quiz_code_in(header)
+    return Origin(file, table.name, header, layout, position, is_template, bool(report), table.encoding, quiz_code)
 
 
-def _submissions(origin: Origin, table: Table) -> Iterator[Submission]:
-    file, header, layout, width = origin.file, origin.header, origin.layout, len(origin.header)
-    rows = {
-        number: row if len(row) >= width else row + [""] * (width - len(row))
+def _body(table: Table, layout: Layout) -> dict[int, Cells]:
+    """The rows that hold something, by number, none shorter than the header."""
+    header = table.rows[layout.start]
+    return {
+        number: row if len(row) >= len(header) else row + [""] * (len(header) - len(row))
         for number, row in enumerate(table.rows[layout.start + 1 :], layout.start + 2)
         if any(map(str.strip, row)) and row != header
     }
-    times = [" ".join(row[i] for i in layout.roles.get("timestamp", ())).strip(" -") for row in rows.values()]
+
+
+def _submissions(
+    origin: Origin, rows: list[tuple[tuple[int, Cells], str, Time]], doubts: dict[int, dict[str, str]]
+) -> list[Submission]:
+    layout, width = origin.layout, len(origin.header)
     firsts = [indexes[0] for indexes in layout.fields.values()]
     is_plain = all(len(indexes) == 1 for indexes in layout.fields.values())
-    seen: Counter[str] = Counter()
-    copies: Counter[int] = Counter()
-    for (number, row), time, stamp in zip(rows.items(), times, read_stamps(times, file.dates), strict=True):
+    order = _field_order(origin)
+    roles = {role: indexes for role, indexes in layout.roles.items() if role != "timestamp"}
+    seen: dict[str, int] = {}
+    copies: dict[int, int] = {}
+    submissions = []
+    # Rows with no time come first, so that no other row's `untimed_id` is one of their IDs.
+    for (number, row), text, time in sorted(rows, key=lambda entry: entry[2].shown is not None):
         typed = tuple([row[index] for index in firsts]) if is_plain else _merged(row, origin, number)
-        claim = _claim(row, layout.roles)
-        content = _content(claim, origin, typed)
-        fingerprint = _fingerprint(stamp, content)
-        seen[fingerprint] += 1  # sending A, B and A again is three submissions
-        copies[hash(content)] += 1
-        id_, copy = _id(fingerprint, seen[fingerprint]), copies[hash(content)]
-        versions = {question: row[index] for question, index in layout.versions.items()} or None
-        is_ragged = any(map(str.strip, row[width:]))
-        yield Submission(id_, origin, number, claim, time, stamp, typed, versions, is_ragged, copy=copy)
+        claim = _claim(row, roles)
+        content = _content(claim, typed, order)
+        fingerprint = _fingerprint(time.shown, content)
+        seen[fingerprint] = count = seen.get(fingerprint, 0) + 1  # sending A, B and A again is three submissions
+        copies[hash(content)] = copy = copies.get(hash(content), 0) + 1
+        versions = {question: row[index] for question, index in layout.versions.items()} if layout.versions else None
+        is_ragged = len(row) > width and any(map(str.strip, row[width:]))
+        id_, doubted = _id(fingerprint, count), doubts.get(number)
+        submissions.append(
+            Submission(id_, origin, number, claim, text, time.stamp, typed, versions, is_ragged, doubted, copy)
+        )
+    return sorted(submissions, key=lambda submission: submission.row)
 
 
 def _merged(row: Cells, origin: Origin, number: int) -> tuple[str, ...]:
@@ -162,7 +203,6 @@ def _claim(row: Cells, roles: dict[str, list[int]]) -> Claim:
     cells = {
         role: [cell for index in indexes if (cell := tidy(row[index][:300])) and cell.lower() not in _NO_ONE]
         for role, indexes in roles.items()
-        if role != "timestamp"
     }
 
     def last(role: str) -> str:
@@ -179,8 +219,12 @@ def _claim(row: Cells, roles: dict[str, list[int]]) -> Claim:
     return Claim(name, tuple(dict.fromkeys(emails)), tuple(ids), code)
 
 
-def _content(claim: Claim, origin: Origin, typed: tuple[str, ...]) -> str:
-    answers = "\n".join([cell.strip() for _, cell in sorted(zip(origin.position, typed, strict=True))])
+def _field_order(origin: Origin) -> list[int]:
+    return [origin.position[field] for field in sorted(origin.position)]
+
+
+def _content(claim: Claim, typed: tuple[str, ...], order: list[int]) -> str:
+    answers = "\n".join([typed[index].strip() for index in order])
     return f"{claim}\n{answers.replace(', ', ';')}"
 
 
@@ -188,8 +232,10 @@ def _id(fingerprint: str, count: int) -> str:
     return "row-" + sha256(f"{fingerprint} {count}".encode()).hexdigest()[:12]
 
 
-def _fingerprint(stamp: Stamp, content: str) -> str:
-    """Leaves out what differs between downloads: seconds, the zone, the order of day and month, list separators."""
-    time = stamp.month_first
+def _fingerprint(time: datetime | None, content: str) -> str:
+    """Leaves out what differs between downloads: seconds, the zone, the order of day and month, list separators.
+
+    Stored rulings name rows by it, so it must never change.
+    """
     when = (time.year, *sorted((time.month, time.day)), time.hour, time.minute) if time else ()
     return sha256(f"{when}\n{content}".encode(errors="replace")).hexdigest()

@@ -1,39 +1,33 @@
-"""Reads the times in a response file, and compares them with deadlines."""
+"""Reads the times in a response file, and compares them with deadlines. A time is read whole or not at all."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
-from contextlib import suppress
-from datetime import datetime, timedelta, timezone, tzinfo
-from functools import cache
+from datetime import date, datetime, timedelta, timezone, tzinfo
+from functools import lru_cache
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, available_timezones
 
 from quizgen.core.errors import QuizgenError
 from quizgen.files.people import folded
 from quizgen.record import Settings
+from quizgen.responses.locales import Home, Meaning, meanings, zones_named
 from quizgen.responses.received import DateOrder
 
-_STAMP = re.compile(
-    r"(?P<a>\d{1,4})(?P<mark>[-/.年년]) ?(?P<b>\d{1,2})[-/.月월] ?(?P<c>\d{1,4})[.日일]?"
-    r"(?:(?:t|,? (?:at |- )?|(?<=\D))(?P<before>[上下]午|午[前後]|오[전후])? ?"
-    r"(?P<hour>\d{1,2})[:.h](?P<minute>\d\d)(?:[:.](?P<second>\d\d)(?:[.,]\d+)?)?"
-    r" ?(?:(?P<half>[ap])\.? ?m\b\.?|(?P<after>[上下]午|午[前後]|오[전후])|uhr)?"
-    r" ?(?P<zone>[a-z]{0,5}) ?(?:(?P<sign>[-+−])(?P<h>\d\d?):?(?P<m>\d\d)?)?)?"
+_IN_DIGITS = r"(?P<lead>\D*)(?P<a>\d{1,4})(?P<mark>[^\d:]+)(?P<b>\d\d?)(?P<gap>[^\d:]+)(?P<c>\d{1,4})"
+_WITH_MONTH = r"(?P<lead>\D*)(?P<a>\d{1,4})(?P<mark>[^\d:]+)(?P<b>)(?P<gap>)(?P<c>\d{1,4})"
+_CLOCK = (
+    r"(?P<hour>\d\d?)(?:[:.]| ?h ?)(?P<minute>\d\d)(?:[:.](?P<second>\d\d)(?:[.,]\d+)?)?(?!\d)"
+    r"(?P<after>\D*?)(?:(?P<sign>[-+−–])(?P<h>\d\d?)(?:[:.]?(?P<m>\d\d))?(?P<end>\D*))?"
 )
-_WORDED = re.compile(
-    r"(?:[^\W\d]+\.?,? )??(?:(?P<d>\d\d?)(?:st|nd|rd|th|\.)?[ -](?:de |of )?(?P<m>[^\W\d]+)\.?"
-    r"|(?P<m2>[^\W\d]+)\.? (?P<d2>\d\d?)(?:st|nd|rd|th)?),?[ -](?:de )?(?P<y>\d{4}|\d\d)\b(?P<rest>.*)"
-)
-# The starts of their names in English, French, Spanish, Portuguese, Italian, German and Dutch.
-_MONTHS = (
-    "jan|ene|gen fe mar|maa apr|avr|abr may|mai|mag|mei jun|juin|giu jul|juil|lug aug|aou|ago se o[ckut] nov d[eié]"
-)
-_HOURS = {
-    "z": 0, "utc": 0, "gmt": 0, "wet": 0, "west": 1, "bst": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "msk": 3,
-    "adt": -3, "ast": -4, "edt": -4, "est": -5, "cdt": -5, "cst": -6, "mdt": -6, "mst": -7, "pdt": -7, "pst": -8,
-    "akdt": -8, "akst": -9, "hst": -10, "jst": 9, "kst": 9, "aest": 10, "aedt": 11, "nzst": 12, "nzdt": 13,
-}  # fmt: skip
+_SHAPES = [
+    re.compile(shape)
+    for day in (_IN_DIGITS, _WITH_MONTH)
+    for shape in (rf"{day}(?!:)(?P<between>\D*)(?:(?<=\D){_CLOCK})?", rf"(?P<between>\D*)(?=\d+:){_CLOCK} {day}\D?")
+]
+_SERIAL = re.compile(r"[4-6]\d{4}([.,]\d+)?")  # days, where a spreadsheet lost the cell's format
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
+_WIDEST_OFFSET = timedelta(hours=14)
 
 
 class Stamp(NamedTuple):
@@ -46,57 +40,155 @@ class Stamp(NamedTuple):
 NO_STAMP = Stamp(None, None)
 
 
+class Time(NamedTuple):
+    stamp: Stamp
+    shown: datetime | None  # what its numbers say, even where its zone or its year is too doubtful for a stamp
+    has_clock: bool = True
+
+
+_NO_TIME = Time(NO_STAMP, None)
+
+
 def read_stamp(text: str) -> Stamp:
-    text = " ".join(text[:100].lower().split()).lstrip("'")
-    if re.fullmatch(r"[4-6]\d{4}(?:[.,]\d+)?", text):  # days, where a spreadsheet lost the cell's format
-        moment = _SPREADSHEET_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * 86400))
-        return Stamp(moment, moment)
-    match = _STAMP.fullmatch(text) or _STAMP.fullmatch(_in_digits(text))
-    if not match:
-        return NO_STAMP
-    a, b, c = int(match["a"]), int(match["b"]), int(match["c"])
-    year = c + 2000 * (c < 100)
-    if len(match["a"]) == 4 or match["mark"] == ".":
-        only = _moment(match, a, b, c) if len(match["a"]) == 4 else _moment(match, year, b, a)
-        return Stamp(only, only)
-    return Stamp(_moment(match, year, a, b), _moment(match, year, b, a))
+    return _Reader(Settings(title="-"), None).read(text).stamp
 
 
-def read_stamps(texts: Iterable[str], order: DateOrder) -> list[Stamp]:
+def read_times(texts: Iterable[str], order: DateOrder, settings: Settings, added: date) -> list[Time]:
     """One file's times. A single 25/3/2027 or 3/25/2027 settles the order for all, and so does `order`."""
-    stamps = [read_stamp(text) for text in texts]
-    shown = {bool(stamp.day_first) for stamp in stamps if bool(stamp.day_first) != bool(stamp.month_first)}
-    sides = [shown.pop()] * 2 if len(shown) == 1 else [order == "day-first"] * 2 if order else [False, True]
-    return [Stamp(*(stamp[side] or stamp[not side] for side in sides)) for stamp in stamps]
+    times = list(map(_Reader(settings, settings.due.date() if settings.due else added).read, texts))
+    settled = {bool(day) for (month, day), _, _ in times if bool(day) != bool(month)}
+    side = settled.pop() if len(settled) == 1 else {"month-first": False, "day-first": True}.get(order)
+
+    def ordered(time: Time) -> Time:
+        month, day = time.stamp
+        if month is day or (month and day and side is None):
+            return time
+        moment = (day or month) if side else (month or day)
+        return Time(Stamp(moment, moment), time.shown, time.has_clock)
+
+    return list(map(ordered, times))
 
 
-def _in_digits(text: str) -> str:
-    """`1 november 2017 1:39 pm` as `2017-11-1 1:39 pm`."""
-    if match := _WORDED.fullmatch(text):
-        name, year = folded(match["m"] or match["m2"]), int(match["y"])
-        for month, starts in enumerate(_MONTHS.split(), 1):
-            if re.match(starts, name):
-                return f"{year + 2000 * (year < 100)}-{month}-{match['d'] or match['d2']}{match['rest']}"
-    return ""
+def is_date(text: str) -> bool:
+    """Whether it can be read, with or without a time of day."""
+    return read_stamp(text) != NO_STAMP
 
 
-def _moment(match: re.Match[str], year: int, month: int, day: int) -> datetime | None:
-    hour = int(match["hour"] or 0)
-    if half := match["half"] or match["before"] or match["after"]:
-        hour = hour % 12 + 12 * (half in ("p", "下午", "午後", "오후") or hour > 12)
-    with suppress(ValueError):
-        zone = _zone(*match.group("zone", "sign", "h", "m"))
-        moment = datetime(year, month, day, hour, int(match["minute"] or 0), int(match["second"] or 0), tzinfo=zone)
-        return moment if 1990 < year < 2200 else None
-    return None
+def is_moment(text: str) -> bool:
+    """Whether it looks like a date with a time of day, in whatever language or calendar, readable or not."""
+    text = _plain(text)
+    if serial := _SERIAL.fullmatch(text):
+        return bool(serial[1])
+    numbers = re.findall(r"\d+", text)
+    if len(numbers) >= 4 and re.search(r"\d:\d\d", text):
+        return True
+    if len(numbers) >= 5 and any(len(number) == 4 and number.startswith("20") for number in numbers):
+        return True
+    return any((match := shape.fullmatch(text)) and match["hour"] for shape in _SHAPES)
 
 
-@cache
-def _zone(name: str | None, sign: str | None, hours: str | None, minutes: str | None) -> tzinfo | None:
-    if sign:
-        offset = timedelta(hours=int(hours or 0), minutes=int(minutes or 0))
-        return timezone(offset if sign == "+" else -offset, "")
-    return timezone(timedelta(hours=_HOURS[name]), name.upper()) if name in _HOURS else None
+def _plain(text: str) -> str:
+    text = text[:100].lower()
+    if not text.isascii():
+        letters = (c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf")
+        text = "".join(str(unicodedata.decimal(c, c)) for c in letters)
+    return " ".join(text.split()).lstrip("'")
+
+
+@lru_cache(maxsize=1024)
+def _words(*gaps: str | None) -> tuple[str, ...]:
+    return tuple(folded(" ".join(filter(None, gaps))).split())
+
+
+class _Reader:
+    def __init__(self, settings: Settings, near: date | None) -> None:
+        self._home, self._clock = Home(settings.language, settings.timezone), Clock(settings)
+        self._near = near  # when the times should be, roughly
+
+    def read(self, text: str) -> Time:
+        text = _plain(text)
+        if serial := _SERIAL.fullmatch(text):
+            moment = _SPREADSHEET_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * 86400))
+            return Time(Stamp(moment, moment), moment, bool(serial[1]))
+        for shape in _SHAPES:
+            if (match := shape.fullmatch(text)) and (time := self._time(match)).shown:
+                return time
+        return _NO_TIME
+
+    def _time(self, match: re.Match[str]) -> Time:
+        around, after = _words(*match.group("lead", "mark", "gap", "between")), _words(*match.group("after", "end"))
+        has_month, home = not match["b"], self._home
+        found = meanings(around, after, has_month, home)
+        # A last or first word that no language knows may be a zone, so it leaves the numbers but no stamp.
+        ways = found or meanings(around, after[:-1], has_month, home) or meanings(around[1:], after, has_month, home)
+        stamps = [_stamp(match, meaning) for meaning in ways]
+        if not stamps or not (shown := stamps[0].month_first or stamps[0].day_first):
+            return _NO_TIME
+        if not found or stamps.count(stamps[0]) < len(stamps) or self._may_start_with_year(match, stamps[0]):
+            return Time(NO_STAMP, shown)
+        stamp = stamps[0]
+        if zones := self._zones(match, found, shown.year):
+            month, day = stamp
+            placed = month and self._placed(month, zones)
+            stamp = Stamp(placed, placed if day is month else day and self._placed(day, zones))
+            if bool(stamp.month_first) != bool(month) or bool(stamp.day_first) != bool(day):
+                stamp = NO_STAMP
+        return Time(NO_STAMP if zones == [] else stamp, shown, bool(match["hour"]))
+
+    def _zones(self, match: re.Match[str], found: set[Meaning], year: int) -> list[tzinfo] | None:
+        """None where it names no zone, and empty where it names one that does not exist."""
+        if match["sign"]:
+            return _fixed(*match.group("sign", "h", "m"), bool(match["after"].strip()))
+        names = {meaning.zone for meaning in found}
+        if len(names) > 1:
+            return []
+        return zones_named(name, year, self._home) if (name := names.pop()) else None
+
+    def _placed(self, moment: datetime, zones: list[tzinfo]) -> datetime | None:
+        """Of the zones that a name may mean, the one that makes it earliest, unless the choice decides who is late."""
+        if len(zones) == 1:
+            return moment.replace(tzinfo=zones[0])
+        readings = [moment.replace(tzinfo=zone) for zone in zones]
+        return min(readings) if len(set(map(self._clock.is_past_due, readings))) == 1 else None
+
+    def _may_start_with_year(self, match: re.Match[str], stamp: Stamp) -> bool:
+        """27/03/05 is 5 March 2027 in some countries, and 70 is a year of Thailand's calendar."""
+        if not self._near or len(match["a"]) > 2 or len(match["c"]) > 2:
+            return False
+        near = self._near.toordinal()
+        distance = min(abs(moment.toordinal() - near) for moment in stamp if moment)
+        other = match["b"] and _moment(int(match["a"]) + 2000, int(match["b"]), int(match["c"]), (0, 0, 0))
+        return distance > 3650 or bool(other and abs(other.toordinal() - near) < min(distance, 183))
+
+
+def _stamp(match: re.Match[str], meaning: Meaning) -> Stamp:
+    first, last, hour = int(match["a"]), int(match["c"]), int(match["hour"] or 0)
+    if meaning.period and hour <= 12:
+        hour = meaning.period[hour % 12]
+    clock = (hour, int(match["minute"] or 0), int(match["second"] or 0))
+    middle, year = meaning.month or int(match["b"]), last + 2000 if last < 100 else last
+    if len(match["a"]) == 4:
+        only = _moment(first, middle, last, clock)
+    elif meaning.month or match["mark"].strip() == ".":
+        only = _moment(year, middle, first, clock)
+    else:
+        return Stamp(_moment(year, first, middle, clock), _moment(year, middle, first, clock))
+    return Stamp(only, only)
+
+
+def _moment(year: int, month: int, day: int, clock: tuple[int, int, int]) -> datetime | None:
+    try:
+        return datetime(year, month, day, *clock) if 1990 < year < 2200 else None
+    except ValueError:
+        return None
+
+
+@lru_cache(maxsize=256)
+def _fixed(sign: str, hours: str, minutes: str | None, has_name: bool) -> list[tzinfo]:
+    offset = timedelta(hours=int(hours), minutes=int(minutes or 0))
+    if offset > _WIDEST_OFFSET:
+        return []
+    return [timezone(offset if sign == "+" else -offset, "" if offset or has_name else "UTC")]
 
 
 class Clock:
@@ -105,6 +197,8 @@ class Clock:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._zone = ZoneInfo(settings.timezone) if settings.timezone else settings.due and settings.due.tzinfo
+        self._seen: dict[tuple[timedelta | None, date], datetime] = {}  # a time for each offset and day
+        self._closest = timedelta.max  # to its deadline, of those times
 
     def local(self, moment: datetime) -> datetime:
         if not self._zone:
@@ -122,17 +216,44 @@ class Clock:
             return [moment.timestamp() for moment in moments]
         return [(self.local(moment) - _SPREADSHEET_EPOCH).total_seconds() for moment in moments]
 
+    def is_past_due(self, moment: datetime) -> bool:
+        return bool(self._settings.due and self._over(moment, self._settings.due) > timedelta())
+
     def is_late(self, moment: datetime | None, extension: datetime | None) -> bool:
+        """Raises where a penalty would hang on a time zone that the quiz does not name."""
         due = extension or self._settings.due
         if not moment or not due:
             return False
+        over = self._over(moment, due)
+        if moment.tzinfo and not self._zone and self._settings.scoring.late_penalty:
+            if moment.tzname() in ("UTC", "Z") and abs(over) < _WIDEST_OFFSET:
+                raise _needs_zone("its time is in UTC")
+            if self._is_among_other_zones(moment, abs(over)):
+                raise _needs_zone("the responses' times are in different zones")
+        return over > timedelta()
+
+    def _over(self, moment: datetime, due: datetime) -> timedelta:
         if (due.minute, due.second) == (59, 0):  # "due 23:59" includes that whole minute
             due = due.replace(second=59)
-        over = self.local(moment) - self.local(due)
-        is_unplaced = not self._zone and moment.tzname() in ("UTC", "Z") and abs(over) < timedelta(hours=14)
-        if is_unplaced and self._settings.scoring.late_penalty:
-            raise QuizgenError(
-                "its time is in UTC, so whether it is late depends on where you are. "
-                'Add a line such as timezone = "America/Chicago" to the quiz file, and build again.'
-            )
-        return over > timedelta()
+        return self.local(moment) - self.local(due)
+
+    def _is_among_other_zones(self, moment: datetime, margin: timedelta) -> bool:
+        """Whether the times so far come from clocks further apart than one of them is from its deadline."""
+        key = (moment.utcoffset(), moment.date())
+        if key in self._seen and margin >= self._closest:
+            return False
+        self._seen.setdefault(key, moment)
+        self._closest = min(self._closest, margin)
+        offsets = [offset or timedelta() for offset, _ in self._seen]
+        if max(offsets) - min(offsets) <= self._closest:
+            return False
+        # EST and then EDT are one clock.
+        places = map(ZoneInfo, available_timezones())
+        return not any(all(t.astimezone(z).utcoffset() == t.utcoffset() for t in self._seen.values()) for z in places)
+
+
+def _needs_zone(cause: str) -> QuizgenError:
+    return QuizgenError(
+        f"{cause}, so whether it is late depends on where you are. "
+        'Add a line such as timezone = "America/Chicago" to the quiz file, and build again.'
+    )

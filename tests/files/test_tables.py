@@ -1,3 +1,4 @@
+import csv
 import io
 import zipfile
 from datetime import datetime
@@ -6,7 +7,7 @@ import pytest
 import xlsxwriter
 
 from quizgen import QuizgenError
-from quizgen.files import limits
+from quizgen.files import tables
 from quizgen.files.tables import is_cut, tables_in
 
 ODS = """<?xml version="1.0"?><office:document-content xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0"
@@ -88,7 +89,7 @@ def test_a_tiny_workbook_that_would_fill_gigabytes_is_refused():
 
 
 def test_a_zip_that_unpacks_to_too_much_is_refused_even_if_it_lies_about_its_size(monkeypatch):
-    monkeypatch.setattr(limits, "UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(tables, "MAX_UNPACKED_BYTES", 1000)
     data = zipped({"a.csv": "0" * 5000})
     with pytest.raises(QuizgenError, match="1,000 bytes when unpacked"):
         rows(data)
@@ -113,3 +114,74 @@ def test_what_is_not_a_table_is_refused_in_words(data):
 def test_the_lines_of_a_long_quoted_title_do_not_decide_the_delimiter():
     title = "1: Find\n" + "a; b\n" * 30 + "it"
     assert rows(f'name,"{title}"\nAda,5\n'.encode()) == [["name", title], ["Ada", "5"]]
+
+
+@pytest.mark.parametrize("delimiter", [",", ";", "\t", "|"])
+@pytest.mark.parametrize("title", [[], [["ML 101 | Fall; week 4, class B"], []]])
+@pytest.mark.parametrize(
+    "table",
+    [
+        [["name", "email"], ["O'Neil, Ada", "a@example.org; b@example.org"], ["Lee, Bo"]],
+        [["name", "Q1"], ["Ada", "1,2,3,4"], ["Bo", "1;2;3;4"]],
+        [["Name", "Bewertung/15,00", "Q1. Find w; then b"], ["Ada", "12,17", "0,5"]],
+    ],
+)
+def test_punctuation_in_titles_and_answers_does_not_decide_the_delimiter(delimiter, title, table):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(title + table)
+    assert rows(text.getvalue().encode()) == title + table
+
+
+def test_excels_line_that_names_the_delimiter_is_not_a_row():
+    assert rows(b"sep=;\r\nname,first;Q1\r\nAda;0,5") == [["name,first", "Q1"], ["Ada", "0,5"]]
+
+
+def test_what_is_typed_beside_a_csv_that_excel_opened_in_one_column_is_kept():
+    data = b'id,key,status;\r\n"a1,""3, 2"",waiting";2\r\n'
+    assert rows(data) == [["id,key,status", ""], ['a1,"3, 2",waiting', "2"]]
+    assert rows(b"id,key,status\r\na1,3,waiting;2\r\n")[1] == ["a1", "3", "waiting;2"]
+
+
+@pytest.mark.parametrize(
+    ("saved", "named", "name", "taken"),
+    [
+        ("cp1251", "", "Àííà", "windows-1252"),
+        ("cp1251", "Windows-1251", "Анна", "windows-1251"),
+        ("utf-8", "windows-1251", "Анна", ""),
+        ("utf-16", "windows-1251", "Анна", ""),
+    ],
+)
+def test_the_encoding_taken_is_reported_and_unicode_stays_unicode(saved, named, name, taken):
+    (table,) = tables_in("file", "name\nАнна".encode(saved), encoding=named)
+    assert (table.rows[1], table.encoding) == ([name], taken)
+
+
+@pytest.mark.parametrize(("encoding", "message"), [("russian", "not an encoding"), ("shift_jis", "nor shift_jis")])
+def test_an_encoding_that_does_not_exist_or_fit_is_refused(encoding, message):
+    with pytest.raises(QuizgenError, match=message):
+        rows("name\nJosé\n".encode("cp1252"), encoding=encoding)
+
+
+def test_an_html_table_is_read_in_its_own_encoding_with_its_merged_cells():
+    page = """<html><meta charset="windows-1251"><style>td {}</style><table><tr><td><table>
+    <tr><td colspan=3>Class list<tr><th>Group<th>Name<th>ID
+    <tr><td rowspan=2>A<td><b>Анна</b><br>Иванова<td>&nbsp;007<tr><td>Bo &amp; co<!-- x --><td>8</table></table>"""
+    assert rows(page.encode("cp1251")) == [
+        ["Class list", "", ""],
+        ["Group", "Name", "ID"],
+        ["A", "Анна Иванова", "007"],
+        ["", "Bo & co", "8"],
+    ]
+    assert rows(b"<ada@example.edu>\n") == [["<ada@example.edu>"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ('<?xml version="1.0"?><Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet"><Table/>', "Excel 2003"),
+        ("<!DOCTYPE html><p>Sign in</p>", "a web page"),
+    ],
+)
+def test_other_markup_is_named_for_what_it_is(text, kind):
+    with pytest.raises(QuizgenError, match=kind):
+        rows(text.encode())

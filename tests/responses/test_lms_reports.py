@@ -1,5 +1,6 @@
 """From an exported quiz, through a simulated LMS report, to scores."""
 
+from datetime import date
 from random import Random
 
 import pytest
@@ -7,8 +8,10 @@ import pytest
 import quizgen
 from quizgen import QuizgenError
 from quizgen.answers import OpenField
+from quizgen.responses.received import Received
+from quizgen.responses.submissions import read_submissions
 from tests.support import canvas, moodle
-from tests.support.classroom import write_csv
+from tests.support.classroom import DRAWN, write_csv
 from tests.support.lms import TARGETS, boxes_by_field, built, entered, every_type, exported, groups, key_of
 
 PEOPLE = [("Ada", "Lovelace", "ada@example.edu", "S1"), ("Ben", "Okafor", "ben@example.edu", "S2")]
@@ -191,3 +194,95 @@ def test_two_versions_of_one_question_in_an_attempt_are_refused(tmp_path, target
     twice = [worked(*pair) for pair in exported(course.record, target)[0]]
     with pytest.raises(QuizgenError, match="row 2: Q1 was asked twice"):
         course.papers(course.rows(twice))
+
+
+def submissions(course, rows):
+    data = write_csv(course.home / "report.csv", rows).read_bytes()
+    ((_, found),) = read_submissions(Received("file", "file", "", 1, 0, date(2026, 4, 10)), data, course.record, set())
+    return found
+
+
+def new_quiz(*attempts):
+    """New Quizzes' student analysis. An attempt maps each question's text to its answer."""
+    texts = list(dict.fromkeys(text for attempt in attempts for text in attempt))
+    header = ["Name", "ID", "SISID", "SectionNames", "Submitted", "ElapsedTime", "Attempt"]
+    rows = [header + [title for text in texts for title in ("ItemID", "ItemType", text, "EarnedPoints", "Status")]]
+    for (first, last, _, sis), attempt in zip(PEOPLE, attempts, strict=False):
+        rows.append([f"{first} {last}", f"90{sis[1]}", sis, "A", "2026-04-09 10:00:00 UTC", "00:10:00", "1"])
+        for text in texts:
+            rows[-1] += ["7", "essay", attempt[text], "0.0", "Graded"] if text in attempt else [""] * 5
+    return rows
+
+
+def test_new_quizzes_is_marked_by_the_code_in_each_heading(tmp_path):
+    course = Course(tmp_path, "canvas", DRAWN + DRAWN)
+    keys = {v.code: [item.fields[0].key_text() for item in v.items()] for v in course.record.versions}
+    ada, ben = (student.code for student in course.record.students)
+    rows = new_quiz(
+        {f"Q1 (code {ben}) Add.": f"<p>{keys[ben][0]}&nbsp;</p>", f"Q2 (code {ada}) Add.": keys[ada][1]},
+        {f"Q1 (code {ada}) Add.": keys[ben][0], f"Q2 (code {ada}) Add.": ""},
+    )
+    papers = course.papers([["Section A"], *rows])
+    assert [[answer.verdict for answer in paper.answers] for paper in papers] == [["correct"] * 2, ["wrong", "blank"]]
+    assert papers[0].submitted.hour == 10
+
+
+@pytest.mark.parametrize(
+    ("cell", "typed", "doubted"),
+    [("5,11", ("5", "11"), []), ("11,5", ("11", "5"), ["Q1a", "Q1b"]), ("5,12", ("5", "12"), ["Q1b"])],
+)
+def test_new_quizzes_boxes_are_trusted_only_where_they_hold_the_key(tmp_path, cell, typed, doubted):
+    course = Course(tmp_path, "canvas", HINGE)
+    (row,) = submissions(course, new_quiz({f"Q1 (code {course.record.versions[0].code})": cell}))
+    assert (row.typed, list(row.doubts or ()), row.origin.is_lms) == (typed, doubted, True)
+
+
+def test_an_essay_loses_its_html_unless_that_carries_meaning(tmp_path):
+    course = Course(tmp_path, "canvas", DRAWN)
+    title = "Q1 (from your worksheet) (quiz K7M4XP)"
+    plain, power = submissions(course, new_quiz({title: "<p>7</p><p>4 &lt; 5</p>"}, {title: "<p>10<sup>2</sup></p>"}))
+    assert (plain.typed, plain.doubts, plain.origin.quiz_code) == (("7\n4 < 5",), None, "K7M4XP")
+    assert "formatting" in power.doubts["Q1"]
+
+
+@pytest.mark.parametrize(
+    ("key", "cell", "is_doubted"),
+    [
+        ("<eos>", "", True),
+        ("<eos>", "-", False),
+        ("<eos>", "stop", False),
+        ("train loss<test loss", "train loss", True),
+        ("a < b", "a", True),  # typed without the spaces
+        ("a < b", "a < b", False),
+        ("a <unk> b", "a  b", True),
+        ("relu", "", True),
+        ("relu", "re", False),
+    ],
+)
+def test_an_answer_that_moodle_may_have_cut_is_doubted(tmp_path, key, cell, is_doubted):
+    course = Course(tmp_path, "moodle", f'[[question]]\ntype = "word"\ntext = "Which?"\nanswer = "{key}"\n')
+    header, row = course.rows([(course.first_versions[0], ["x"])])
+    (found,) = submissions(course, [header, [*row[:-1], cell]])
+    assert bool(found.doubts) == is_doubted
+
+
+def test_parts_that_moodle_cut_off_are_doubted(tmp_path):
+    course = Course(tmp_path, "moodle", HINGE)
+    header, row = course.rows([(course.first_versions[0], ["5", "11"])])
+    assert list(submissions(course, [header, [*row[:-1], "part 1: 5"]])[0].doubts) == ["Q1a", "Q1b"]
+
+
+def test_moodle_5s_report_grades_as_moodle_does(tmp_path):
+    course = Course(tmp_path, "moodle", HINGE)
+    question = f"Q1 (code {course.record.versions[0].code})      A neuron.   _____"
+    lead = ["Last name", "First name", "Email address", "Status", "Started", "Completed", "Duration", "Grade/2.00"]
+    ada, ben, day = ["Lovelace", "Ada", "ada@example.edu"], ["Okafor", "Ben", "ben@example.edu"], "2 January 2027 "
+    rows = [
+        [*ada, "Finished", f"{day} 11:25 AM", f"{day} 11:40 AM", "15 mins", "0.00", question, "part 1: ; part 2:"],
+        [*ada, "Finished", f"{day} 12:22 PM", f"{day} 12:37 PM", "15 mins", "1.00", question, "part 1: 5; part 2:"],
+        [*ben, "Never submitted", f"{day} 12:22 PM", "-", "-", "-", question, "-"],
+    ]
+    first, second = course.papers([[*lead, "Question 1", "Response 1"], *rows])
+    assert (first.score, first.status, first.submitted.minute, second.status) == (1, "graded", 37, "missing")
+    with pytest.raises(QuizgenError, match="report of grades"):
+        course.papers([[*lead, "Q. 1 /2.00"], [*rows[1][:8], "1.00"]])

@@ -1,4 +1,5 @@
 import zipfile
+from datetime import date
 
 import pytest
 import xlsxwriter
@@ -6,6 +7,8 @@ import xlsxwriter
 from quizgen import QuizgenError
 from quizgen.core import workers
 from quizgen.publishing.results import current_results
+from quizgen.responses.received import Received
+from quizgen.responses.submissions import read_submissions
 from tests.support.classroom import DRAWN, Classroom
 
 PLAIN = 'email,Q1,Q2\nada@example.edu,16,"0.5, 2.5"\n'
@@ -181,3 +184,48 @@ def test_current_results_writes_nothing(room):
     before = room.snapshot()
     assert [paper.score for paper in current_results(room.out)[1].papers] == [4, None, None, None]
     assert room.snapshot() == before
+
+
+def read(room, data):
+    file = Received("file", "file", "", 1, 0, date(2027, 3, 8))
+    return read_submissions(file, data.encode() if isinstance(data, str) else data, room.record, set())
+
+
+def test_sheets_and_rows_that_are_not_read_are_named(room):
+    sheets = {
+        "Monday": [["Ben Okafor", 16, 1], ["name", "Q1", "Q2"], ["Ada Lovelace", 16, 1]],
+        "Tuesday": [["name", "Q1"], ["Cleo Okafor", 16]],
+        "Friday": [["name", "first", "second"], ["Cleo Okafor", 16, 1]],
+        "Old": [["name", "Q1", "Q2"], ["José Núñez", 16, 1]],
+        "Empty": [["name", "Q1"]],
+    }
+    with xlsxwriter.Workbook(room.home / "book.xlsx") as book:
+        for title, rows in sheets.items():
+            sheet = book.add_worksheet(title)
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+        book.get_worksheet_by_name("Old").hide()
+    ((origin, (row,)),) = read(room, (room.home / "book.xlsx").read_bytes())
+    assert row.claim.name == "Ada Lovelace"
+    causes = ["'Old' is hidden", "(Monday), row 1, above", "(Tuesday): no column for Q2", "(Friday), where no column"]
+    assert [cause in notice for cause, notice in zip(causes, origin.notices, strict=True)] == [True] * 4
+
+
+def test_rows_dated_the_day_of_a_deadline_with_no_time_are_counted_aloud(tmp_path):
+    room = Classroom(tmp_path, settings="due = 2027-03-05 18:00:00", versions=1)
+    ((origin, _),) = read(room, "date,name,Q1,Q2\n2027-03-05,Ada,1,1\n2027-03-04,Ben,1,1\n2027-03-05 9:00,Cleo,1,1\n")
+    assert origin.notices == ("file: rows dated 2027-03-05 with no time of day count as on time (1 of them).",)
+
+
+def test_the_quizs_code_in_a_title_is_taken_and_disturbs_nothing(room):
+    ((origin, (row,)),) = read(room, "Email (quiz k7m4xp),Q1. Square (quiz K7M4XP),Q2\nada@example.edu,16,1\n")
+    assert (origin.quiz_code, origin.layout.titles["Q1"], row.typed) == ("K7M4XP", ". Square", ("16", "1"))
+
+
+def test_rows_keep_the_ids_that_stored_rulings_know_them_by(room):
+    times = ["2027/03/05 8:15:02 PM MEZ", "5 mars 2027 20:15", "3/5/2027 8:15 PM XYZ"]
+    ((_, rows),) = read(room, "Timestamp,name,Q1,Q2\n" + "".join(f'{time},Ada,16,"1, 2"\n' for time in times))
+    assert [row.id for row in rows] == ["row-84f248085d8e", "row-8e0d00fb6ae5", "row-7980e282354b"]
+    times = ["2027/03/05 8:15:02 ÖS GMT+3", "2027/03/05 9:15:02 ÖS GMT+3"]
+    ((_, rows),) = read(room, "Zaman damgası,name,Q1,Q2\n" + "".join(f'{time},Ada,16,"1, 2"\n' for time in times))
+    assert [row.untimed_id for row in rows] == ["row-c60e089a5630", "row-21fa5b8dd150"]
