@@ -31,7 +31,7 @@ MAX_CELL_CHARACTERS = 20_000
 _CUT = " … [cut: too long]"
 _DELIMITERS = "\t;,|"  # a header that has two of them is cut at the earlier
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
-_QUOTED = re.compile(r'(?<![^,;\t|\r\n])"(?:[^"]++|"")*+"?')
+_QUOTED = re.compile(r'(?<![^,;\t|\r\n]) ?"(?:[^"]++|"")*+"?')
 _PUNCTUATION = re.compile(r"[,;|](?=[ \d])|&\w+;|['\"]")
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _MARKUP = re.compile(

@@ -18,6 +18,7 @@ Period: TypeAlias = tuple[int, ...]  # the hour of the day that each of 12, 1, 2
 Vocabulary: TypeAlias = dict[str, set[int | Period | None]]  # a month, a period, or a word that adds nothing
 
 _AM, _PM = tuple(range(12)), tuple(range(12, 24))
+_ABBREVIATION = re.compile("[a-z]{3,4}")
 _UNIVERSAL = ("", "z", "utc", "gmt")
 # What programs write whatever their language, and a few words that people type but CLDR's patterns lack.
 _AFTER_CLOCK: Vocabulary = {"am": {_AM}, "a m": {_AM}, "pm": {_PM}, "p m": {_PM}, "h": {None}, "uhr": {None}}
@@ -62,7 +63,7 @@ def zones_named(name: str, year: int, home: Home) -> list[tzinfo]:
     locales = next(locales for locales in _circles(home) if _is_zone(name, locales))
     named = [pair for source in _zone_names(locales).get(name, ()) for pair in _zones_of(*source, year)]
     if not home.zone and named:
-        return [zone for _, zone in named]
+        return list(dict.fromkeys(zone for _, zone in named))
     country = _country(home.zone)
     if not any(_country(place) == country for place, _ in named):
         named += _abbreviations(year).get(name, [])
@@ -182,7 +183,9 @@ def _is_zone(name: str, locales: Words) -> bool:
     if name in _UNIVERSAL or locales == ("",):
         return name in _UNIVERSAL
     # Canvas writes the tz database's abbreviations, a few of which CLDR lacks.
-    return name in _zone_names(locales) or (name.isascii() and name in _abbreviations(datetime.now().year))
+    return name in _zone_names(locales) or bool(
+        _ABBREVIATION.fullmatch(name) and name in _abbreviations(datetime.now().year)
+    )
 
 
 @cache

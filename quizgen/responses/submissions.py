@@ -200,21 +200,22 @@ def _merged(row: Cells, origin: Origin, number: int) -> tuple[str, ...]:
 
 
 def _claim(row: Cells, roles: dict[str, list[int]]) -> Claim:
-    cells = {
-        role: [cell for index in indexes if (cell := tidy(row[index][:300])) and cell.lower() not in _NO_ONE]
-        for role, indexes in roles.items()
-    }
-
-    def last(role: str) -> str:
-        """Of an account's name and one typed into the form, the typed one comes later."""
-        return cells[role][-1].removeprefix("'") if cells.get(role) else ""
-
-    emails = [email for role, texts in cells.items() for text in texts for email in emails_in(text)]
-    name = full_name(last("first name"), last("last name")) or last("name")
+    last: dict[str, str] = {}  # of an account's name and one typed into the form, the typed one comes later
+    emails: list[str] = []
+    numbers: dict[str, list[str]] = {"id": [], "username": [], "email": []}
+    for role, indexes in roles.items():
+        for index in indexes:
+            if (cell := tidy(row[index][:300])) and cell.lower() not in _NO_ONE:
+                last[role] = cell.removeprefix("'")
+                if "@" in cell and (found := emails_in(cell)):
+                    emails += found
+                elif role in numbers:
+                    numbers[role].append(cell)
+    name = full_name(last.get("first name", ""), last.get("last name", "")) or last.get("name", "")
     name = "" if emails_in(name) else name
-    ids = [text for role in ("id", "username", "email") for text in cells.get(role, ()) if not emails_in(text)]
-    student, code = last("student"), last("code")
-    if student not in ("", name, code, *ids) and not emails_in(student):
+    ids = [*numbers["id"], *numbers["username"], *numbers["email"]]
+    student, code = last.get("student"), last.get("code", "")
+    if student and student not in (name, code, *ids) and not emails_in(student):
         name, ids = (name, [student, *ids]) if name else (student, ids)
     return Claim(name, tuple(dict.fromkeys(emails)), tuple(ids), code)
 

@@ -2,9 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime, timedelta, timezone, tzinfo
-from functools import lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -95,96 +94,102 @@ def _plain(text: str) -> str:
     return " ".join(text.split()).lstrip("'")
 
 
-@lru_cache(maxsize=1024)
-def _words(*gaps: str | None) -> tuple[str, ...]:
-    return tuple(folded(" ".join(filter(None, gaps))).split())
+class _Sense(NamedTuple):
+    """All that a time says besides its digits. The rows of a file share a few of these."""
+
+    meanings: list[Meaning]
+    is_sure: bool
+    zones: Sequence[tzinfo | None]
+    is_day_first: bool
 
 
 class _Reader:
     def __init__(self, settings: Settings, near: date | None) -> None:
         self._home, self._clock = Home(settings.language, settings.timezone), Clock(settings)
         self._near = near  # when the times should be, roughly
+        self._senses: dict[tuple[str, ...], _Sense] = {}
 
     def read(self, text: str) -> Time:
         text = _plain(text)
-        if serial := _SERIAL.fullmatch(text):
-            moment = _SPREADSHEET_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * 86400))
-            return Time(Stamp(moment, moment), moment, bool(serial[1]))
         for shape in _SHAPES:
             if (match := shape.fullmatch(text)) and (time := self._time(match)).shown:
                 return time
+        if serial := _SERIAL.fullmatch(text):
+            moment = _SPREADSHEET_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * 86400))
+            return Time(Stamp(moment, moment), moment, bool(serial[1]))
         return _NO_TIME
 
     def _time(self, match: re.Match[str]) -> Time:
+        words = match.group("lead", "mark", "gap", "between", "after", "sign", "h", "m", "end")
+        sense = self._senses.get(words) or self._senses.setdefault(words, self._sense(match))
+        if not sense.meanings:
+            return _NO_TIME
+        stamp = _stamp(match, sense, sense.meanings[0])
+        shown = stamp.month_first or stamp.day_first
+        is_sure = sense.is_sure and all(_stamp(match, sense, other) == stamp for other in sense.meanings[1:])
+        if not shown or not is_sure or (len(match["a"]) <= 2 and self._may_start_with_year(match, stamp)):
+            return Time(NO_STAMP, shown)
+        if len(sense.zones) > 1:
+            stamp = self._placed(stamp, sense.zones)
+        return Time(stamp, shown, bool(match["hour"]))
+
+    def _sense(self, match: re.Match[str]) -> _Sense:
         around, after = _words(*match.group("lead", "mark", "gap", "between")), _words(*match.group("after", "end"))
         has_month, home = not match["b"], self._home
         found = meanings(around, after, has_month, home)
+        names = {meaning.zone for meaning in found}
+        zones: Sequence[tzinfo | None] = []
+        if match["sign"]:
+            zones = _fixed(match["sign"], match["h"], match["m"], has_name=bool(after))
+        elif len(names) == 1:
+            zones = zones_named(name, (self._near or date.today()).year, home) if (name := names.pop()) else [None]
         # A last or first word that no language knows may be a zone, so it leaves the numbers but no stamp.
         ways = found or meanings(around, after[:-1], has_month, home) or meanings(around[1:], after, has_month, home)
-        stamps = [_stamp(match, meaning) for meaning in ways]
-        if not stamps or not (shown := stamps[0].month_first or stamps[0].day_first):
-            return _NO_TIME
-        if not found or stamps.count(stamps[0]) < len(stamps) or self._may_start_with_year(match, stamps[0]):
-            return Time(NO_STAMP, shown)
-        stamp = stamps[0]
-        if zones := self._zones(match, found, shown.year):
-            month, day = stamp
-            placed = month and self._placed(month, zones)
-            stamp = Stamp(placed, placed if day is month else day and self._placed(day, zones))
-            if bool(stamp.month_first) != bool(month) or bool(stamp.day_first) != bool(day):
-                stamp = NO_STAMP
-        return Time(NO_STAMP if zones == [] else stamp, shown, bool(match["hour"]))
+        return _Sense(sorted(ways), bool(found and zones), zones or [None], has_month or match["mark"].strip() == ".")
 
-    def _zones(self, match: re.Match[str], found: set[Meaning], year: int) -> list[tzinfo] | None:
-        """None where it names no zone, and empty where it names one that does not exist."""
-        if match["sign"]:
-            return _fixed(*match.group("sign", "h", "m"), bool(match["after"].strip()))
-        names = {meaning.zone for meaning in found}
-        if len(names) > 1:
-            return []
-        return zones_named(name, year, self._home) if (name := names.pop()) else None
-
-    def _placed(self, moment: datetime, zones: list[tzinfo]) -> datetime | None:
+    def _placed(self, stamp: Stamp, zones: Sequence[tzinfo | None]) -> Stamp:
         """Of the zones that a name may mean, the one that makes it earliest, unless the choice decides who is late."""
-        if len(zones) == 1:
-            return moment.replace(tzinfo=zones[0])
-        readings = [moment.replace(tzinfo=zone) for zone in zones]
-        return min(readings) if len(set(map(self._clock.is_past_due, readings))) == 1 else None
+        readings = [[moment.replace(tzinfo=zone) for zone in zones] if moment else [] for moment in stamp]
+        if any(len(set(map(self._clock.is_past_due, moments))) > 1 for moments in readings):
+            return NO_STAMP
+        return Stamp(*(min(moments, default=None) for moments in readings))
 
     def _may_start_with_year(self, match: re.Match[str], stamp: Stamp) -> bool:
         """27/03/05 is 5 March 2027 in some countries, and 70 is a year of Thailand's calendar."""
-        if not self._near or len(match["a"]) > 2 or len(match["c"]) > 2:
+        if not self._near or len(match["c"]) > 2:
             return False
         near = self._near.toordinal()
         distance = min(abs(moment.toordinal() - near) for moment in stamp if moment)
-        other = match["b"] and _moment(int(match["a"]) + 2000, int(match["b"]), int(match["c"]), (0, 0, 0))
+        other = match["b"] and _moment(int(match["a"]) + 2000, int(match["b"]), int(match["c"]), (0, 0, 0), None)
         return distance > 3650 or bool(other and abs(other.toordinal() - near) < min(distance, 183))
 
 
-def _stamp(match: re.Match[str], meaning: Meaning) -> Stamp:
-    first, last, hour = int(match["a"]), int(match["c"]), int(match["hour"] or 0)
+def _words(*gaps: str | None) -> tuple[str, ...]:
+    return tuple(folded(" ".join(filter(None, gaps))).split())
+
+
+def _stamp(match: re.Match[str], sense: _Sense, meaning: Meaning) -> Stamp:
+    a, b, c, hours, minutes, seconds = match.group("a", "b", "c", "hour", "minute", "second")
+    first, middle, last, hour, zone = int(a), meaning.month or int(b), int(c), int(hours or 0), sense.zones[0]
     if meaning.period and hour <= 12:
         hour = meaning.period[hour % 12]
-    clock = (hour, int(match["minute"] or 0), int(match["second"] or 0))
-    middle, year = meaning.month or int(match["b"]), last + 2000 if last < 100 else last
-    if len(match["a"]) == 4:
-        only = _moment(first, middle, last, clock)
-    elif meaning.month or match["mark"].strip() == ".":
-        only = _moment(year, middle, first, clock)
-    else:
-        return Stamp(_moment(year, first, middle, clock), _moment(year, middle, first, clock))
-    return Stamp(only, only)
+    clock = (hour, int(minutes or 0), int(seconds or 0))
+    if len(a) == 4:
+        only = _moment(first, middle, last, clock, zone)
+        return Stamp(only, only)
+    year = last + 2000 if last < 100 else last
+    day_first = _moment(year, middle, first, clock, zone)
+    return Stamp(day_first if sense.is_day_first else _moment(year, first, middle, clock, zone), day_first)
 
 
-def _moment(year: int, month: int, day: int, clock: tuple[int, int, int]) -> datetime | None:
+def _moment(year: int, month: int, day: int, clock: tuple[int, int, int], zone: tzinfo | None) -> datetime | None:
     try:
-        return datetime(year, month, day, *clock) if 1990 < year < 2200 else None
+        return datetime(year, month, day, *clock, 0, zone) if 1990 < year < 2200 else None
     except ValueError:
         return None
 
 
-@lru_cache(maxsize=256)
-def _fixed(sign: str, hours: str, minutes: str | None, has_name: bool) -> list[tzinfo]:
+def _fixed(sign: str, hours: str, minutes: str | None, *, has_name: bool) -> list[tzinfo]:
     offset = timedelta(hours=int(hours), minutes=int(minutes or 0))
     if offset > _WIDEST_OFFSET:
         return []
