@@ -163,8 +163,14 @@ def _csv_rows(name: str, text: str) -> Iterator[Cells]:
 def _delimiter(start: str) -> str:
     """The sniffer sees only the header: it gives up at a title or a short row, and answers are full of commas."""
     lines = _QUOTED.sub("x", start).splitlines() or [""]
-    bare = (_PUNCTUATION.sub("x", line) for line in lines)
-    header = next((line for line in bare if not set(line).isdisjoint(_DELIMITERS)), lines[0])
+    for line in lines:
+        header = _PUNCTUATION.sub("x", line)
+        if not set(header).isdisjoint(_DELIMITERS):
+            break
+        if line.count(", ") > 2:  # too many for a title, so someone typed "name, Q1, Q2, Q3"
+            return ","
+    else:
+        header = lines[0]
     sniffer = csv.Sniffer()
     sniffer.preferred = list(_DELIMITERS)
     try:

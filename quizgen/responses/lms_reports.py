@@ -24,7 +24,7 @@ from quizgen.record.boxes import (
 from quizgen.responses.columns import HEADER_ROWS, quiz_code_in
 from quizgen.responses.timestamps import is_moment
 
-_CANVAS_QUESTION = re.compile(r"\d+: ")
+_CANVAS_QUESTION = re.compile(r"\d+:\s")
 _NUMBERED = re.compile(r"(?:\D+?)(\d+)")
 _MOODLE_MARKS = re.compile(r"\D+ 1 /\d+(?:[.,]\d+)?")  # "Q. 1 /1.00"
 _MOODLE_BLANKS = ("-", "'-")
@@ -96,7 +96,7 @@ def read_report(table: Table, record: Record) -> Report | None:
 
 
 def _tag(text: str) -> re.Match[str] | None:
-    return TAG.search(text, 0, _TAG_WITHIN)
+    return TAG.search(text[:_TAG_WITHIN].replace("\u00a0", " "))
 
 
 def _classic_quiz(header: Cells, rows: list[Cells], tags: dict[int, re.Match[str]]) -> _Attempts:

@@ -50,6 +50,7 @@ def test_excels_encodings_and_delimiters_read_alike(encoding, delimiter):
 
 def test_quoted_cells_keep_their_commas_semicolons_and_line_breaks():
     assert rows(b'"a","b"\n"1;2;3","4,\n5"') == [["a", "b"], ["1;2;3", "4,\n5"]]
+    assert rows(b"name, Q1, Q2, Q3\nAda, a;b, 1, 2")[1] == ["Ada", " a;b", " 1", " 2"]
     assert rows(b'a, b\nAda, "1, 2"') == [["a", "b"], ["Ada", "1, 2"]]
 
 
