@@ -11,7 +11,7 @@ from quizgen.answers import ChoiceField
 from quizgen.checking.guesses import Tally
 from quizgen.core.errors import QuizgenError
 from quizgen.grading.marker import Marker
-from quizgen.grading.marks.reworking import CannotRework, Reworker
+from quizgen.grading.rework import Basis, CannotRework, Reworker
 from quizgen.issuing.items import PREVIEW_STREAM, Issuer, Order
 from quizgen.record import Item, Record
 from quizgen.registry import Registry
@@ -84,7 +84,7 @@ class Inspector:
 
     def _faults_in_repeating(self, item: Item, record: Record, numbers: tuple[int, ...], seed: str) -> Iterator[str]:
         try:
-            Reworker(item, record.source(item), self.registry).outcome(0, ())
+            Reworker(item, record.source(item), self.registry).outcome(0, Basis())
             is_same = item in self._draw(record, tuple(n for n in numbers if n <= item.number), seed)
         except CannotRework:
             yield "solving the stored numbers again gives another key, so no credit can be carried"

@@ -74,6 +74,12 @@ def _places_for(denominator: int, most: int) -> int | None:
     return next(places for places in range(most + 1) if 10**places % denominator == 0)
 
 
+def places_to_show(value: Fraction, least: int) -> int:
+    """Enough for two significant digits, and at least so many."""
+    size = abs(value)
+    return next((places for places in range(least, 15) if size * 10**places >= 10), least)
+
+
 def decimal_text(value: Fraction, places: int | None = None) -> str:
     """Plain digits with a point: `places` of them after it, or all that there are (at most six if they never end)."""
     if places is None:

@@ -4,11 +4,16 @@ from collections.abc import Callable, Iterable, Sequence
 from decimal import Context, Decimal
 from functools import lru_cache
 from math import isqrt
+from typing import TypeVar
 
-from quizgen.core.exact import ONE, ZERO, Fraction, Matrix, Vector
+from quizgen.core.exact import ONE, ZERO, Fraction, Matrix, Value, Vector
+
+V = TypeVar("V", bound=Value)
 
 DIGITS = 30
 _CONTEXT = Context(prec=DIGITS, Emax=99, Emin=-99)
+_TEN = Fraction(10)
+_FLAT = 50  # beyond this, sigmoid and tanh are flat, and their powers of e may overflow
 
 
 def total(values: Iterable[Fraction]) -> Fraction:
@@ -81,3 +86,72 @@ def sigmoid(value: Fraction) -> Fraction:
 
 def tanh(value: Fraction) -> Fraction:
     return 2 * sigmoid(2 * value) - 1
+
+
+class Pencil:
+    """Arithmetic as it is done on paper, where each result on the way may be rounded, or miswritten.
+
+    This one is exact. The solver's `Work` is one that rounds and slips, to find where that would lead a student.
+    """
+
+    def note(self, value: V) -> V:
+        """A result on the way that needs no name. Never an answer itself, or a rounded answer would pass as exact."""
+        return value
+
+    def goes_by(self, way: str) -> bool:
+        """Whether to work in this other way, which is as right as the usual one but rounds differently."""
+        return False
+
+    def note_reciprocal(self, value: Fraction) -> Fraction:
+        return 1 / value
+
+    def dot(self, left: Iterable[Fraction], right: Iterable[Fraction]) -> Fraction:
+        return total(self.note(products(left, right)))
+
+    def divide(self, value: Fraction, by: Fraction, way: str = "reciprocal") -> Fraction:
+        """For a divisor that formulas print as a factor (1/n), or that is used several times."""
+        return value * self.note_reciprocal(by) if self.goes_by(way) else value / by
+
+    def mean(self, values: Sequence[Fraction], way: str = "reciprocal") -> Fraction:
+        if self.goes_by("term by term"):
+            return total(self.note(tuple([value / len(values) for value in values])))
+        return self.divide(self.note(total(values)), Fraction(len(values)), way)
+
+    def squared_gaps(self, values: Vector, centre: Fraction) -> tuple[Vector, Fraction]:
+        """Each value's squared distance from their mean, and the sum of those."""
+        squares = self.note(tuple([gap * gap for gap in self.note(tuple([value - centre for value in values]))]))
+        if self.goes_by("mean of squares"):
+            return squares, dot(values, values) - len(values) * self.note(centre * centre)
+        return squares, self.note(total(squares))
+
+    def log(self, value: Fraction, base: Fraction) -> Fraction:
+        """As on a calculator that has no key for this base."""
+        if self.goes_by("natural logarithms"):
+            return self.note(log(value)) / self.note(log(base))
+        if self.goes_by("common logarithms"):
+            return self.note(log(value) / log(_TEN)) / self.note(log(base) / log(_TEN))
+        return log2(value) if base == 2 else log(value) / log(base)
+
+    def sigmoid(self, value: Fraction, power: Fraction | None = None) -> Fraction:
+        """`power` is e to the minus `value`, if that is written down already."""
+        if abs(value) > _FLAT:
+            return sigmoid(value)
+        if self.goes_by("other exponent"):
+            rising = self.note(exp(value))
+            return rising / (1 + rising)
+        return 1 / (1 + (self.note(exp(-value)) if power is None else power))
+
+    def tanh(self, value: Fraction, usual: Fraction | None = None) -> Fraction:
+        """`usual` is the result by the formula that the question prints."""
+        if abs(value) > _FLAT:
+            return tanh(value)
+        if self.goes_by("two powers"):
+            rising, falling = self.note((exp(value), exp(-value)))
+            return (rising - falling) / (rising + falling)
+        if self.goes_by("one power"):
+            power = self.note(exp(2 * value))
+            return (power - 1) / (power + 1)
+        return tanh(value) if usual is None else usual
+
+
+EXACT = Pencil()

@@ -3,13 +3,17 @@
 import html
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
-from quizgen.answers import Judged, Mark
-from quizgen.grading.marks.carrying import carry
-from quizgen.grading.marks.reworking import Reworker
-from quizgen.record import Item, Record
+from msgspec import Raw, Struct
+
+from quizgen.answers import Field, Judged, Mark, NumberField
+from quizgen.core.exact import Vector
+from quizgen.core.schema import from_json
+from quizgen.grading.carrying import Question, marks_in_context
+from quizgen.grading.rework import Reworker
+from quizgen.record import Item, Record, Settings
 from quizgen.registry import Registry
 
 MAX_QUESTIONS = 5000  # whose answers and solver runs are remembered
@@ -23,6 +27,7 @@ class Marker:
         self._record, self._registry = record, registry
         self._questions: dict[int, _Question] = {}  # by the item's identity; each keeps its item alive
         self._remembered = 0
+        self._keys: dict[int, set[tuple[Vector, ...]]] = {}  # by question
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Marker, (self._record, self._registry)
@@ -36,16 +41,35 @@ class Marker:
         if len(self._questions) >= MAX_QUESTIONS or self._remembered >= MAX_ANSWERS:
             self._questions, self._remembered, question = {}, 0, None
         if question is None:
-            question = self._questions[id(item)] = _Question(item, self._record, self._registry)
+            solver = Reworker(item, self._record.source(item), self._registry)
+            is_a_version = partial(self._is_a_version, item.number)
+            context = Question(item.fields, self._record.settings.scoring, solver, is_a_version)
+            question = self._questions[id(item)] = _Question(item, self._record.settings, context)
         self._remembered += 1 + sum(map(len, texts)) // 200
         marks = question.marks[texts] = question.mark(texts)
         return marks
 
+    def _is_a_version(self, number: int, numbers: tuple[Vector, ...]) -> bool:
+        if number not in self._keys:  # few classes ever need this
+            self._keys[number] = set()
+            for version in self._record.versions:
+                for item in from_json(version.encoded_items, list[_Fields]):
+                    fields = from_json(item.fields, list[Field]) if item.number == number else []
+                    keys = tuple(field.as_asked(field.key) for field in fields if isinstance(field, NumberField))
+                    self._keys[number].update(keys[:count] for count in range(1, len(keys) + 1))
+        return numbers in self._keys[number]
+
+
+class _Fields(Struct):
+    """As much of an item as it takes to find its keys."""
+
+    number: int
+    fields: Raw
+
 
 class _Question:
-    def __init__(self, item: Item, record: Record, registry: Registry) -> None:
-        self._item, self._settings = item, record.settings
-        self._reworker = Reworker(item, record.source(item), registry)
+    def __init__(self, item: Item, settings: Settings, context: Question) -> None:
+        self._item, self._settings, self._context = item, settings, context
         self._judged: dict[tuple[int, str], Judged] = {}
         self.marks: dict[tuple[str, ...], tuple[Mark, ...]] = {}
 
@@ -56,7 +80,7 @@ class _Question:
             if (answer := self._judged.get((index, text))) is None:
                 answer = self._judged[index, text] = field.judge(text, settings, lambda: self._wording)
             judged.append(answer)
-        return (judged[0].mark,) if len(judged) == 1 else carry(fields, judged, settings, self._reworker)
+        return marks_in_context(self._context, judged)
 
     @cached_property
     def _wording(self) -> str:

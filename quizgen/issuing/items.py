@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import Raw
 from msgspec.structs import replace
 
-from quizgen.answers import ChoiceField, Field, NumberField, OpenField
+from quizgen.answers import ChoiceField, Field, NumberField
 from quizgen.core.errors import QuizgenError, at
 from quizgen.core.rng import Rng
 from quizgen.core.schema import convert, from_json, to_json
@@ -74,11 +74,8 @@ class Issuer:
         question = self._record.question(item)
         task = self._task(question, item.source)
         solved = solve(task, from_json(item.given, task.problem.given_type))
-        fields = [
-            old if isinstance(old, ChoiceField) and old.calculated else new
-            for old, new in zip(item.fields, solved.fields, strict=False)
-        ]
-        if list(map(_key_of, fields)) != list(map(_key_of, item.fields)):
+        fields = list(map(_as_issued, item.fields, solved.fields))
+        if [field.issued_key() for field in fields] != [field.issued_key() for field in item.fields]:
             raise refusal(f"question {item.number} now has another key than the one issued")
         return self._item(question, item.source, solved, fields)
 
@@ -131,7 +128,10 @@ def refusal(cause: str) -> QuizgenError:
     )
 
 
-def _key_of(field: Field) -> tuple[object, ...]:
-    if isinstance(field, OpenField):  # its sample answer is wording
-        return ()
-    return field.key_text(), getattr(field, "options", None), getattr(field, "places", None)
+def _as_issued(old: Field, new: Field) -> Field:
+    """Today's field, but still accepting all that it did when the students got it."""
+    if isinstance(old, ChoiceField) and old.calculated:  # its options were drawn, and cannot be worked out again
+        return old
+    if isinstance(old, NumberField) and isinstance(new, NumberField) and len(old.key) == len(new.key):
+        return replace(new, low=tuple(map(min, old.low, new.low)), high=tuple(map(max, old.high, new.high)))
+    return new

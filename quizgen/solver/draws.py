@@ -8,7 +8,8 @@ from quizgen.answers import ChoiceField, NumberField
 from quizgen.core.errors import QuizgenError
 from quizgen.core.exact import Vector
 from quizgen.core.rng import Rng
-from quizgen.solver.solution import Solution, Task, outcome, solve
+from quizgen.solver.rounding import outcome
+from quizgen.solver.solution import Solution, Task, solve
 from quizgen.solver.work import Rejected
 
 MAX_TRIES = 1000
@@ -22,13 +23,14 @@ def draw(task: Task, rng: Rng, used: Collection[Hashable] = (), rejections: Coun
     reasons: Counter[str] = Counter()
     case = rng.weighted(cases) if (cases := problem.weighted_cases(task.options)) else None
     try:
-        for _ in range(MAX_TRIES):
+        for tries in range(MAX_TRIES):
             try:
                 given = problem.draw_unused(rng, task.options, used)
                 if problem.identity(given) in used:
                     raise Rejected("the worksheet already has that question")
                 solution = solve(task, given, drawing=True, wanted_case=case)
-                _require_clear_diagnosis(task, solution)
+                # With parts left out, two mistakes may agree in every draw: only an unasked part told them apart.
+                _require_clear_diagnosis(task, solution, may_agree=task.parts is not None and tries >= MAX_TRIES // 2)
             except Rejected as reason:
                 reasons[str(reason)] += 1
             else:
@@ -42,7 +44,7 @@ def draw(task: Task, rng: Rng, used: Collection[Hashable] = (), rejections: Coun
     ) from Rejected(reasons.most_common(1)[0][0])
 
 
-def _require_clear_diagnosis(task: Task, solution: Solution) -> None:
+def _require_clear_diagnosis(task: Task, solution: Solution, may_agree: bool) -> None:
     """Each mistake, at the first field that it changes, must be told from the key and from the others."""
     shown: set[str] = set()
     for field in solution.fields:
@@ -55,10 +57,10 @@ def _require_clear_diagnosis(task: Task, solution: Solution) -> None:
         if isinstance(field, ChoiceField):
             if field.right != key:
                 raise Rejected("rounding changes the choice")
-            if len(set(first.values())) < len(first):
+            if len(set(first.values())) < len(first) and not may_agree:
                 raise Rejected("two mistakes give the same option")
         else:
-            _require_distinct(field, first)
+            _require_distinct(field, first, may_agree)
     if task.parts is None:  # with parts left out, some mistakes have no field to show in
         for name, run in solution.mistakes.items():
             is_defined = len(run.parts) == len(solution.fields)
@@ -66,7 +68,7 @@ def _require_clear_diagnosis(task: Task, solution: Solution) -> None:
                 raise Rejected(f"the mistake '{name}' gives the right answer")
 
 
-def _require_distinct(field: NumberField, mistakes: dict[str, Vector]) -> None:
+def _require_distinct(field: NumberField, mistakes: dict[str, Vector], may_agree: bool) -> None:
     for name, values in mistakes.items():
         pairs = zip(field.as_asked(values), field.key, strict=False)
         if len(values) == len(field.key) and (
@@ -74,7 +76,7 @@ def _require_distinct(field: NumberField, mistakes: dict[str, Vector]) -> None:
         ):
             raise Rejected(f"the mistake '{name}' is too close to the key")
     for (name, values), (other, others) in combinations(mistakes.items(), 2):
-        if _overlap(field, values, others):
+        if _overlap(field, values, others) and not may_agree:
             raise Rejected(f"the mistakes '{name}' and '{other}' give the same answer")
 
 

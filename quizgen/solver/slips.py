@@ -1,59 +1,68 @@
-"""Makes up wrong answers that look like a given one: as round, of the same sort, and not far off."""
+"""What one slip of the pen or the calculator can make of a number."""
 
-from collections.abc import Sequence
-from functools import lru_cache
-from typing import TypeAlias
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from typing import Any, TypeAlias
 
-from quizgen.core.rng import Rng
+from msgspec import Struct
+from msgspec.structs import replace
 
-Units: TypeAlias = tuple[int, ...]  # each entry counted in the last place printed
+from quizgen.core.exact import ZERO, Fraction, fits, places_of, rounded
+from quizgen.solver.rounding import jotted
 
-_GRAINS = sorted({step * int(10**power) for step in (1, 5, 25) for power in range(12)})
-
-
-@lru_cache(maxsize=4096)
-def grain(units: int) -> int:
-    """The roundest step that the number is a multiple of."""
-    return 1 if units % 5 else max(step for step in _GRAINS if units % step == 0 and step <= (abs(units) or 100))
+Change: TypeAlias = Callable[[Fraction], Iterable[Fraction]]
 
 
-class Slips:
-    def __init__(self, key: Units, mistakes: Sequence[Units], scale: int, is_percent: bool, rng: Rng) -> None:
-        """`scale` is how many units make 1."""
-        known = [units for each in (key, *mistakes) for units in each]
-        self._rng, self._one = rng, scale // 100 if is_percent else scale
-        self._is_signed = min(known) < 0
-        is_share = max(key) <= scale if is_percent else max(known) <= scale and (scale > 1 or len(key) > 2)
-        self._most = scale if is_share and not self._is_signed else None
-        # Probabilities add up to 1, and the cells of a table to its size.
-        gaps = [abs(sum(each) - sum(key)) for each in mistakes]
-        is_whole = self._most is not None and abs(sum(key) - scale) < min(len(key), scale)
-        self._keeps_sum = len(key) > 1 and (is_whole or (len(gaps) > 1 and not any(gaps)))
+def reversible_slips(value: Fraction, places: int | None = None) -> list[Fraction]:
+    """The sign changed, 1 or one digit off by one, two digits swapped, or the point moved. Each can be undone alike."""
+    sign, digits, unit = _as_written(value, places)
+    found = [-value, value + 1, value - 1, value * 10, value / 10]
+    found += [value + way * unit * 10**power for power in range(len(digits)) for way in (1, -1)]
+    for at in range(len(digits) - 1):
+        found.append(sign * unit * int(digits[:at] + digits[at + 1] + digits[at] + digits[at + 2 :]))
+    return [each for each in dict.fromkeys(found) if each != value]
 
-    def is_plausible(self, option: Units) -> bool:
-        return (self._is_signed or min(option) >= 0) and (self._most is None or max(option) <= self._most)
 
-    def of(self, option: Units, attempt: int) -> Units:
-        """Later attempts take finer steps, then reach further."""
-        rng, entries = self._rng, list(option)
-        if len(entries) == 1:
-            return (entries[0] + self._step(entries[0], attempt),)
-        one, other = rng.sample(range(len(entries)), 2)
-        if rng.below(4) == 0:
-            entries[one], entries[other] = entries[other], entries[one]
-        elif self._keeps_sum and attempt < 80:
-            step = self._step(entries[one], attempt)
-            entries[one] += step
-            entries[other] -= step
-        else:
-            for index in rng.sample(range(len(entries)), rng.integer(1, len(entries))):
-                entries[index] += self._step(entries[index], attempt)
-        return tuple(entries)
+def slips(value: Fraction, places: int | None = None) -> list[Fraction]:
+    """Those, or one digit dropped. `places` is how many it is written to, if that is known."""
+    sign, digits, unit = _as_written(value, places)
+    whole = len(digits) - (places_of(unit) or 0)
+    found = reversible_slips(value, places)
+    for at in range(len(digits)) if len(digits.lstrip("0")) > 1 else ():
+        found.append(sign * unit * int(digits[:at] + digits[at + 1 :]) * (1 if at < whole else 10))
+    return [each for each in dict.fromkeys(found) if each != value]
 
-    def _step(self, units: int, attempt: int) -> int:
-        rng, size = self._rng, abs(units)
-        coarsest = min(grain(units) if units else self._one, max(self._one, size // 3))
-        steps = [step for step in _GRAINS if step <= coarsest and units % step == 0]
-        step = rng.pick(steps) if attempt > 10 or rng.below(6) == 0 else steps[-1]
-        reach = max(3, size * rng.pick((1, 3, 8)) // 10 // step) + attempt // 20
-        return step * rng.integer(1, reach) * rng.pick((-1, 1))
+
+def slips_in_working(value: Fraction) -> list[Fraction]:
+    """A term of the working may also be left out."""
+    return [*slips(value), ZERO] if value else slips(value)
+
+
+def lost_sign(value: Fraction) -> list[Fraction]:
+    return [-value] if value < 0 else []
+
+
+def with_one_changed(data: Any, change: Change) -> Iterator[Any]:
+    """Copies of a number, a list or a type's givens, each with one of its numbers changed."""
+    if isinstance(data, Fraction):
+        yield from change(data)
+    elif isinstance(data, tuple):
+        for at, entry in enumerate(data):
+            for other in with_one_changed(entry, change):
+                yield (*data[:at], other, *data[at + 1 :])
+    elif isinstance(data, dict):
+        for name, entry in data.items():
+            yield from ({**data, name: other} for other in with_one_changed(entry, change))
+    elif isinstance(data, Struct):
+        for name in data.__struct_fields__:
+            for other in with_one_changed(getattr(data, name), change):
+                with suppress(ValueError, TypeError):  # the type refuses such givens
+                    yield replace(data, **{name: other})
+
+
+def _as_written(value: Fraction, places: int | None) -> tuple[int, str, Fraction]:
+    """Its sign, its digits, and what the last digit stands for."""
+    if places is None:
+        places = places_of(value if fits(value, 4) else jotted(value, 2)) or 0
+    digits = str(int(abs(rounded(value, places)) * 10**places)).rjust(places + 1, "0")
+    return -1 if value < 0 else 1, digits, Fraction(1, 10**places)

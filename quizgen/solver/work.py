@@ -1,20 +1,26 @@
 """The recorder that a solution is written against.
 
 `solve` passes each step through `Work` and goes on with the value handed back. What is handed back is the `Run`'s
-choice: the true value, the value rounded, one mistake's value, or a student's own earlier answer.
+choice: the true value, the value rounded, one mistake's value, a slip, or a student's own earlier answer.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Rational
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 from quizgen.answers import ChoiceField, Field, OpenField, WordField
-from quizgen.core.exact import Fraction, Value, rounded
+from quizgen.core.exact import Fraction, Value, exact, rounded
+from quizgen.core.maths import Pencil, dot
 
 T = TypeVar("T")
 V = TypeVar("V", bound=Value)
 Mistakes: TypeAlias = Mapping[str, Callable[[], Any]]
+# An "answer" is a student's own wrong one, of which only the digits in the box are known.
+Written: TypeAlias = Literal["part", "step", "note", "reciprocal", "answer"]
+Rounding: TypeAlias = Callable[[Fraction, Written, int], Fraction]  # also given the places that the solution prints
+
+NOTE = "#"  # starts the name of a value that has none of its own
 
 
 class Finished(Exception):
@@ -25,6 +31,11 @@ class Rejected(Exception):
     """This draw would not make a good question. The message says why."""
 
 
+class Slip(NamedTuple):
+    name: str  # in the trail
+    value: Value  # what is written there in place of the right value
+
+
 @dataclass(slots=True)
 class NumberPart:
     value: Value
@@ -32,6 +43,7 @@ class NumberPart:
     percent: bool
     unit: str
     exact_to: int
+    follows_rounding: bool  # something before it has to be rounded to be written down
 
 
 @dataclass(slots=True)
@@ -41,26 +53,33 @@ class Run:
     asked: Collection[str] | None = None  # the parts that get a field; None is all
     places: int | None = None  # the instructor's, in place of the type's
     drawing: bool = False
-    round_to: int | None = None
-    keeps_steps: bool = False  # only the parts are rounded, as when the steps stay in a calculator
-    mistake: str | None = None
+    wanted_case: str | None = None
     last: str | None = None  # the part to stop at
+    mistake: str | None = None
+    slip: Slip | None = None
+    rounding: Rounding | None = None
+    ways: Collection[str] = ()  # the other ways to work that are taken
     answers: Mapping[str, Any] = field(default_factory=dict)  # by part: a Value, or the index of an option
+    rounded_answers: Collection[str] = ()  # those of them that may have had more digits on the calculator
 
     parts: dict[str, NumberPart | Field] = field(default_factory=dict)
     part_names: list[str] = field(default_factory=list)  # asked or not
     steps: dict[str, Any] = field(default_factory=dict)
     told: dict[str, Any] = field(default_factory=dict)
     named: dict[str, None] = field(default_factory=dict)  # the mistakes met, in order
+    ways_met: dict[str, None] = field(default_factory=dict)
+    trail: dict[str, Value] | None = None  # if wanted: every value that is written down, in order
+    notes: int = 0
     case: str | None = None
-    wanted_case: str | None = None
-    rounds: bool = False  # some value handed back is not exact in two places
+    rounds: bool = False  # some value handed back has to be rounded to be written down
 
 
-class Work:
+class Work(Pencil):
     def __init__(self, run: Run, prefix: str = "") -> None:
         self._run = run
         self._prefix = prefix
+        # Most runs are for a key or a named mistake, and are much quicker for passing over the notes.
+        self._is_plain = run.rounding is None and run.slip is None and run.trail is None
 
     def scope(self, name: str) -> "Work":
         """The same recorder, with names under `name`, so that steps can be used twice."""
@@ -68,8 +87,7 @@ class Work:
 
     def step(self, name: str, value: V, *, mistakes: Mistakes | None = None, places: int = 2) -> V:
         """A result that a student writes down, to `places` or more, on the way to an answer."""
-        recorded = self._record(name, value, mistakes)
-        return recorded if self._run.keeps_steps else self._written(recorded, places)  # type: ignore[no-any-return]
+        return self._written(self._record(name, value, mistakes), "step", places)  # type: ignore[no-any-return]
 
     def part(
         self,
@@ -83,13 +101,34 @@ class Work:
         exact_to: int = 2,
     ) -> V:
         """A step with an answer box. Without `places` it is asked exactly, or to two if `exact_to` cannot write it."""
-        run = self._run
+        run, full = self._run, self._prefix + name
         recorded = self._record(name, value, mistakes)
-        if self._ask(name):
+        if self._ask(full):
             places = places if run.places is None else run.places
-            run.parts[self._prefix + name] = NumberPart(recorded, places, percent, unit, exact_to)
-            recorded = self._answered(name, recorded)
-        return self._written(recorded, (places or 0) + 2 * percent)  # type: ignore[no-any-return]
+            run.parts[full] = NumberPart(recorded, places, percent, unit, exact_to, run.rounds)
+            recorded = self._answered(full, recorded)
+        kind: Written = "answer" if full in run.rounded_answers else "part"
+        return self._written(recorded, kind, (places or 0) + (2 if percent else 0))  # type: ignore[no-any-return]
+
+    def note(self, value: V) -> V:
+        run = self._run
+        if self._is_plain:
+            if run.mistake is None and not run.rounds:
+                run.rounds = not all_fit(value, 10**6)
+            return value
+        run.notes += 1
+        noted = self._on_paper(f"{NOTE}{run.notes}", _exact(value))
+        return noted if run.rounding is None else _each(noted, run.rounding, "note", 2)  # type: ignore[no-any-return]
+
+    def note_reciprocal(self, value: Fraction) -> Fraction:
+        return 1 / value if self._run.rounding is None else self._run.rounding(1 / value, "reciprocal", 2)
+
+    def goes_by(self, way: str) -> bool:
+        self._run.ways_met[way] = None
+        return way in self._run.ways
+
+    def dot(self, left: Iterable[Fraction], right: Iterable[Fraction]) -> Fraction:
+        return dot(left, right) if self._is_plain else super().dot(left, right)
 
     def choose(
         self,
@@ -102,15 +141,15 @@ class Work:
     ) -> int:
         """A choice among `options`, by index. Several `right` are a tie, unless `select_all` asks for them all."""
         run, full = self._run, self._prefix + name
-        picked: int | Sequence[int] = self._mistaken(right, mistakes)
-        chosen = (picked,) if isinstance(picked, int) else tuple(picked)
+        picked = self._mistaken(right, mistakes) if mistakes else right
+        chosen = tuple(map(int, picked)) if isinstance(picked, Iterable) else (int(picked),)
         self.prefer(select_all or len(chosen) == 1, "a tie")
         self.prefer(len(set(options)) == len(options), "two options read the same")
         run.steps[full] = chosen
-        if not self._ask(name):
+        if not self._ask(full):
             return chosen[0]
         run.parts[full] = ChoiceField(part=full, options=tuple(options), right=chosen, select_all=select_all)
-        return self._answered(name, chosen[0])
+        return self._answered(full, chosen[0])
 
     def word(
         self,
@@ -120,18 +159,17 @@ class Work:
         mistakes: Mapping[str, Sequence[str]] | None = None,
         exact: bool = False,
     ) -> None:
-        if self._ask(name):
+        if self._ask(full := self._prefix + name):
             wrong = {mistake: tuple(words) for mistake, words in (mistakes or {}).items()}
-            full = self._prefix + name
             self._run.parts[full] = WordField(part=full, accepted=tuple(accepted), mistakes=wrong, exact=exact)
 
     def open(self, name: str, sample: str = "") -> None:
-        if self._ask(name):
-            self._run.parts[self._prefix + name] = OpenField(part=self._prefix + name, sample=sample)
+        if self._ask(full := self._prefix + name):
+            self._run.parts[full] = OpenField(part=full, sample=sample)
 
     def tell(self, name: str, value: V, *, places: int = 2) -> V:
         """A result that the question prints. The work goes on with it as printed. Compute it from the givens alone."""
-        printed: V = _each(_exact(value), places)
+        printed: V = _each(_exact(value), rounded, places)
         self._run.told[self._prefix + name] = self._run.steps[self._prefix + name] = printed
         return printed
 
@@ -155,18 +193,16 @@ class Work:
         self._run.case = name
         self.prefer(self._run.wanted_case in (None, name), "another case")
 
-    def _ask(self, name: str) -> bool:
-        self._run.part_names.append(self._prefix + name)
-        return self._run.asked is None or self._prefix + name in self._run.asked
+    def _ask(self, part: str) -> bool:
+        self._run.part_names.append(part)
+        return self._run.asked is None or part in self._run.asked
 
-    def _answered(self, name: str, value: T) -> T:
-        if self._prefix + name == self._run.last:
+    def _answered(self, part: str, value: T) -> T:
+        if part == self._run.last:
             raise Finished
-        return self._run.answers.get(self._prefix + name, value)  # type: ignore[no-any-return]
+        return self._run.answers.get(part, value)  # type: ignore[no-any-return]
 
-    def _mistaken(self, value: Any, mistakes: Mistakes | None) -> Any:
-        if not mistakes:
-            return value
+    def _mistaken(self, value: Any, mistakes: Mistakes) -> Any:
         run = self._run
         if run.mistake is None:
             run.named.update(dict.fromkeys(mistakes))
@@ -174,30 +210,49 @@ class Work:
         return mistakes[run.mistake]() if run.mistake in mistakes else value
 
     def _record(self, name: str, value: Any, mistakes: Mistakes | None) -> Any:
-        value = self._run.steps[self._prefix + name] = _exact(self._mistaken(value, mistakes))
+        full, value = self._prefix + name, _exact(self._mistaken(value, mistakes) if mistakes else value)
+        if not self._is_plain:
+            value = self._on_paper(full, value)
+        self._run.steps[full] = value
         return value
 
-    def _written(self, value: Any, places: int) -> Any:
+    def _on_paper(self, name: str, value: Value) -> Any:
         run = self._run
-        if run.round_to is not None:
-            return _each(value, max(run.round_to, places))
-        run.rounds = run.rounds or not _is_short(value)
+        if run.slip is not None and run.slip.name == name:
+            value = run.slip.value
+        if run.trail is not None:
+            run.trail[name] = value
         return value
+
+    def _written(self, value: Any, kind: Written, places: int) -> Any:
+        run = self._run
+        if run.rounding is not None:
+            return _each(value, run.rounding, kind, places)
+        if not run.rounds and (run.mistake is None or run.trail is not None):
+            run.rounds = not all_fit(value, 100)
+        return value
+
+
+def all_fit(value: Any, scale: int) -> bool:
+    """Whether every entry is a whole number of hundredths, for a scale of 100."""
+    if not isinstance(value, tuple):
+        return not scale % value.denominator
+    return all(all_fit(entry, scale) for entry in value)
 
 
 def _exact(value: Any) -> Any:
     if type(value) is Fraction:
         return value
-    if isinstance(value, tuple | list):
-        return tuple([_exact(entry) for entry in value])
-    if isinstance(value, Rational):  # a whole number, or a plugin's standard Fraction
-        return Fraction(int(value.numerator), int(value.denominator))
+    if isinstance(value, (tuple, list)):
+        return tuple([entry if type(entry) is Fraction else _exact(entry) for entry in value])
+    if isinstance(value, int):
+        return Fraction(int(value))
+    if isinstance(value, Rational):
+        return exact(value)
     raise TypeError(f"a step must be exact, not {value!r}: divide Fractions, not ints, and raise them to an int")
 
 
-def _each(value: Any, places: int) -> Any:
-    return tuple([_each(entry, places) for entry in value]) if isinstance(value, tuple) else rounded(value, places)
-
-
-def _is_short(value: Any) -> bool:
-    return all(map(_is_short, value)) if isinstance(value, tuple) else 100 % value.denominator == 0
+def _each(value: Any, change: Callable[..., Fraction], *how: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple([_each(entry, change, *how) for entry in value])
+    return change(value, *how)

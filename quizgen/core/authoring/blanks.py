@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from quizgen.core.authoring.expressions import Expression, parse
 from quizgen.core.authoring.functions import Term
-from quizgen.core.exact import DecimalMark, Fraction, decimal_text, fits, places_of
+from quizgen.core.exact import DecimalMark, decimal_text, fits, places_of, places_to_show
 
 BLANK = re.compile(r"\{\{([^{}]*)\}\}")
 EXACT_PLACES = 15  # a number that needs more is taken never to end
@@ -50,11 +50,6 @@ def ends(value: Term, places: int = EXACT_PLACES) -> bool:
     if isinstance(value, tuple):
         return all(ends(entry, places) for entry in value)
     return isinstance(value, str) or places_of(value, places) is not None
-
-
-def places_to_show(value: Fraction, least: int) -> int:
-    """Enough for two significant digits."""
-    return next((places for places in range(least, EXACT_PLACES) if abs(value) * 10**places >= 10), least)
 
 
 def _blank(inside: str) -> Blank:

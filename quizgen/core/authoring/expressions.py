@@ -6,24 +6,27 @@ import warnings
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
+from functools import lru_cache, reduce
 from keyword import iskeyword
 from typing import Any
 
 from quizgen.core.authoring.functions import (
     FUNCTIONS,
     OPERATORS,
+    WORKED_FUNCTIONS,
     Term,
     Undefined,
     bounded,
     compared,
     entries,
     is_equal,
+    noted,
     size_of,
     term_of,
     whole,
 )
 from quizgen.core.errors import suggest
+from quizgen.core.maths import EXACT, Pencil
 
 MAX_LENGTH = 500
 MAX_DEPTH = 50
@@ -44,6 +47,8 @@ _COMPARISONS: dict[str, Callable[[Term, Term], bool]] = {
     "NotIn": lambda a, b: a not in entries(b),
 }
 _ALLOWED = {"BinOp", "UnaryOp", "BoolOp", "And", "Or", "Compare", "IfExp", "List", "Tuple", "Subscript", "Load"}
+_COUNTING = ("floor", "ceil", "round", "is_whole", "len")  # 10.004 batches need 11, however they are written down
+_PICKING = ("abs", "relu", "min", "max", "sorted")  # their result is a number that they were given
 _HOW = "Use numbers, drawn names, + - * / ^, brackets and functions such as sqrt(x)"
 
 
@@ -86,39 +91,49 @@ class Scope:
         self.values = dict(values or {})
         self.steps = 0
 
-    def evaluate(self, source: Any) -> Term:
-        """Text is an expression, a number is itself, and a list is a list of either."""
+    def evaluate(self, source: Any, pencil: Pencil = EXACT) -> Term:
+        """Text is an expression, a number is itself, and a list is a list of either. `pencil` gets the working."""
         if isinstance(source, list | tuple):
-            return bounded(tuple([self.evaluate(entry) for entry in source]))
+            return bounded(tuple([self.evaluate(entry, pencil) for entry in source]))
         if not isinstance(source, str):
             return term_of(source)
         expression = parse(source)
         expression.require_names(self.values)
         try:
-            return self._value(expression.tree)
+            return self._value(expression.tree, pencil)
         except ArithmeticError as error:
             cause = "it divides by zero" if isinstance(error, ZeroDivisionError) else "a number is too large"
             raise Undefined(f"{_quoted(source)}: {cause}") from None
         except ValueError as error:
             raise type(error)(f"{_quoted(source)}: {error}") from None
 
-    def _value(self, node: ast.expr) -> Term:
-        value = self._worked_out(node)
+    def _value(self, node: ast.expr, pencil: Pencil = EXACT) -> Term:
+        value = self._worked_out(node, pencil)
         self.steps += size_of(value)
         if self.steps > MAX_STEPS:
             raise ValueError(f"the question takes more than {MAX_STEPS} steps to work out. Use shorter lists")
         return value
 
-    def _worked_out(self, node: Any) -> Term:
+    def _operand(self, node: ast.expr, pencil: Pencil) -> Term:
+        """A value that more is done with. Unless the question gives it, a student may round it first."""
+        value = self._value(node, pencil)
+        is_given = isinstance(node, ast.Name | ast.Constant | ast.Subscript)
+        # 1.0042 is not shortened to 1.00: a sum is as long as its terms, which had their turn.
+        is_sum = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub)
+        if isinstance(node, ast.UnaryOp):
+            is_given = isinstance(node.operand, ast.Name | ast.Constant)
+        return value if pencil is EXACT or is_given or is_sum else noted(pencil, value)
+
+    def _worked_out(self, node: Any, pencil: Pencil) -> Term:
         match node:
             case ast.Constant():
                 return node.value  # type: ignore[return-value]
             case ast.Name(name):
                 return self.values[name]
-            case ast.BinOp(left, sign, right):
-                return OPERATORS[type(sign).__name__](self._value(left), self._value(right))
+            case ast.BinOp():
+                return self._arithmetic(node, pencil)
             case ast.UnaryOp(sign, operand):
-                return OPERATORS[type(sign).__name__](self._value(operand))
+                return OPERATORS[type(sign).__name__](self._value(operand, pencil))
             case ast.BoolOp(joint, operands):
                 return bounded((all if isinstance(joint, ast.And) else any)(map(self._value, operands)))
             case ast.Compare(first, signs, rest):
@@ -126,16 +141,43 @@ class Scope:
                 tests = zip(signs, values, values[1:], strict=False)
                 return bounded(all(_COMPARISONS[type(sign).__name__](a, b) for sign, a, b in tests))
             case ast.IfExp(test, then, otherwise):
-                return self._value(then if self._value(test) else otherwise)
+                return self._value(then if self._value(test) else otherwise, pencil)
             case ast.Subscript(listed, index):
-                items = entries(self._value(listed))
+                items = entries(self._value(listed, pencil))
                 return items[whole(self._value(index), -len(items), len(items) - 1)]
             case ast.Call(ast.Name(name), arguments):
-                try:
-                    return FUNCTIONS[name](*map(self._value, arguments))
-                except TypeError:
-                    raise ValueError(f"{name}() does not take {len(arguments)} value(s)") from None
-        return bounded(tuple(map(self._value, node.elts)))
+                return self._call(name, arguments, EXACT if name in _COUNTING else pencil)
+        return bounded(tuple([self._value(entry, pencil) for entry in node.elts]))
+
+    def _call(self, name: str, arguments: list[ast.expr], pencil: Pencil) -> Term:
+        function = WORKED_FUNCTIONS[name](pencil) if name in WORKED_FUNCTIONS else FUNCTIONS[name]
+        values = [(self._value if name in _PICKING else self._operand)(each, pencil) for each in arguments]
+        try:
+            return function(*values)
+        except TypeError:
+            raise ValueError(f"{name}() does not take {len(arguments)} value(s)") from None
+
+    def _arithmetic(self, node: ast.BinOp, pencil: Pencil) -> Term:
+        if isinstance(node.op, ast.FloorDiv | ast.Mod):
+            pencil = EXACT
+        above, below = ([], []) if pencil is EXACT else _factors(node)
+        # In a * b / c, the division may be done first, with either factor.
+        for place in range(len(above)) if below and len(above) + len(below) > 2 else ():
+            if pencil.goes_by(f"factor {place + 1} divided first"):
+                multiply, divide = OPERATORS["Mult"], OPERATORS["Div"]
+                factors = [self._operand(each, pencil) for each in above]
+                divisor = reduce(multiply, [self._operand(each, pencil) for each in below])
+                quotient = divide(factors.pop(place), divisor)
+                return reduce(multiply, factors, noted(pencil, quotient)) if factors else quotient
+        return OPERATORS[type(node.op).__name__](self._operand(node.left, pencil), self._operand(node.right, pencil))
+
+
+def _factors(node: ast.expr) -> tuple[list[ast.expr], list[ast.expr]]:
+    """What stands above the line and what below it, in a run of * and /."""
+    if not isinstance(node, ast.BinOp) or not isinstance(node.op, ast.Mult | ast.Div):
+        return [node], []
+    (above, below), (top, bottom) = _factors(node.left), _factors(node.right)
+    return (above + top, below + bottom) if isinstance(node.op, ast.Mult) else (above + bottom, below + top)
 
 
 def _as_python(piece: str) -> str:

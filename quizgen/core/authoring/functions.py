@@ -3,10 +3,12 @@
 import math
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeAlias
 
 from quizgen.core import maths
-from quizgen.core.exact import ONE, ZERO, Fraction, exact, rounded
+from quizgen.core.exact import ZERO, Fraction, exact, rounded
+from quizgen.core.maths import EXACT, Pencil
 
 Term: TypeAlias = "Fraction | str | tuple[Term, ...]"  # true is 1 and false is 0
 
@@ -91,16 +93,6 @@ def _power(base: Fraction, exponent: Fraction) -> Fraction:
     return maths.exp(exponent * maths.log(abs(base))) * (-1 if base < 0 and exponent % 2 else 1)
 
 
-def _in_range(function: Callable[[Fraction], Fraction]) -> Callable[[Fraction], Fraction]:
-    def checked(value: Fraction) -> Fraction:
-        try:
-            return function(value)
-        except ValueError as error:
-            raise Undefined(f"it takes {error}") from None
-
-    return checked
-
-
 def _each(function: Callable[..., Any]) -> Callable[..., Term]:
     """Applies to numbers, and to lists entry by entry."""
 
@@ -133,19 +125,44 @@ def _median(values: tuple[Fraction, ...]) -> Fraction:
     return (ordered[len(values) // 2] + ordered[(len(values) - 1) // 2]) / 2
 
 
-def _variance(values: tuple[Fraction, ...]) -> Fraction:
-    centre = maths.mean(values)
-    return maths.mean([(value - centre) ** 2 for value in values])
+def _variance(pencil: Pencil, values: tuple[Fraction, ...]) -> Fraction:
+    _, summed = pencil.squared_gaps(values, pencil.note(pencil.mean(values)))
+    return pencil.divide(summed, Fraction(len(values)), "reciprocal for a variance")
 
 
-def _softmax(values: tuple[Fraction, ...]) -> tuple[Term, ...]:
-    top = max(values)
-    powers = [number(bounded(maths.exp(value - top))) for value in values]
+def _softmax(pencil: Pencil, values: tuple[Fraction, ...]) -> tuple[Term, ...]:
+    # People raise e to the values as they are, but that could overflow.
+    is_small = max(map(abs, values)) <= MAX_DIGITS and pencil.goes_by("largest value not subtracted")
+    shift = ZERO if is_small else max(values)
+    powers = pencil.note(tuple([number(bounded(maths.exp(value - shift))) for value in values]))
     total = maths.total(powers)
-    return tuple([bounded(power / total) for power in powers])
+    return tuple([bounded(pencil.divide(power, total)) for power in powers])
 
 
-_log = _in_range(maths.log)
+def _logarithm(pencil: Pencil, value: Fraction, base: Fraction | None = None) -> Fraction:
+    try:
+        return maths.log(value) if base is None else pencil.log(value, base)
+    except ValueError as error:
+        raise Undefined(f"it takes {error}") from None
+
+
+def _root(value: Fraction) -> Fraction:
+    if value < 0:
+        raise Undefined("it takes the square root of a negative number")
+    return maths.sqrt(value)
+
+
+def _dot(pencil: Pencil, left: Term, right: Term) -> Term:
+    return _sum(noted(pencil, _multiply(entries(left), entries(right))))
+
+
+def noted(pencil: Pencil, value: Term) -> Term:
+    """As a student might write it down on the way to the answer."""
+    if isinstance(value, tuple):
+        return tuple([noted(pencil, entry) for entry in value])
+    return value if isinstance(value, str) else pencil.note(value)
+
+
 _multiply, _sum = _each(operator.mul), _of_all(maths.total)
 
 OPERATORS: dict[str, Callable[..., Term]] = {
@@ -166,24 +183,28 @@ FUNCTIONS: dict[str, Callable[..., Term]] = {
     "floor": _each(math.floor),
     "round": _each(lambda value, places=ZERO: rounded(value, whole(places, 0, 15))),
     "is_whole": _each(lambda value: value.denominator == 1),
-    "sqrt": _each(_in_range(maths.sqrt)),
+    "sqrt": _each(_root),
     "exp": _each(maths.exp),
-    "log": _each(lambda value, base=None: _log(value) / (ONE if base is None else _log(base))),
-    "ln": _each(_log),
-    "log2": _each(_in_range(maths.log2)),
-    "log10": _each(lambda value: _log(value) / _log(Fraction(10))),
+    "ln": _each(partial(_logarithm, EXACT, base=None)),
+    "log10": _each(partial(_logarithm, EXACT, base=Fraction(10))),
     "relu": _each(maths.relu),
-    "sigmoid": _each(maths.sigmoid),
-    "tanh": _each(maths.tanh),
     "min": _of_all(min),
     "max": _of_all(max),
     "sum": _sum,
-    "mean": _of_all(maths.mean),
     "median": _of_all(_median),
-    "variance": _of_all(_variance),
-    "sd": _of_all(lambda values: maths.sqrt(_variance(values))),
     "sorted": _of_all(lambda values: tuple(sorted(values))),
-    "softmax": _of_all(_softmax),
-    "dot": lambda left, right: _sum(_multiply(entries(left), entries(right))),
     "len": lambda values: Fraction(len(entries(values))),
 }
+# These have results of their own on the way, which a student may round.
+WORKED_FUNCTIONS: dict[str, Callable[[Pencil], Callable[..., Term]]] = {
+    "log": lambda pencil: _each(partial(_logarithm, pencil)),
+    "log2": lambda pencil: _each(partial(_logarithm, pencil, base=Fraction(2))),
+    "sigmoid": lambda pencil: _each(lambda value: pencil.sigmoid(value)),
+    "tanh": lambda pencil: _each(lambda value: pencil.tanh(value)),
+    "mean": lambda pencil: _of_all(pencil.mean),
+    "variance": lambda pencil: _of_all(partial(_variance, pencil)),
+    "sd": lambda pencil: _of_all(lambda values: _root(pencil.note(_variance(pencil, values)))),
+    "softmax": lambda pencil: _of_all(partial(_softmax, pencil)),
+    "dot": lambda pencil: partial(_dot, pencil),
+}
+FUNCTIONS |= {name: function(EXACT) for name, function in WORKED_FUNCTIONS.items()}

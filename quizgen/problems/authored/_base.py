@@ -15,7 +15,7 @@ from quizgen.core.authoring.prose import Filling, plain_text
 from quizgen.core.errors import QuizgenError
 from quizgen.core.rng import Rng, digest
 from quizgen.core.schema import Model, to_json
-from quizgen.problems.authored._drawing import check_entry, draw_values, drawn_names, names_in, scope_of
+from quizgen.problems.authored._draw_table import check_entry, draw_values, drawn_names, names_in, scope_of
 from quizgen.solver.problem import BaseOptions, Problem
 from quizgen.solver.work import Rejected, Work
 

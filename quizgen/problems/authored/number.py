@@ -1,6 +1,6 @@
 from quizgen.core.authoring.functions import Term, number
 from quizgen.core.exact import Value
-from quizgen.problems.authored._calculating import Calculation
+from quizgen.problems.authored._calculation import Calculation
 
 
 class Number(Calculation):

@@ -1,7 +1,7 @@
 from quizgen.core.authoring.functions import Term, entries, number
 from quizgen.core.exact import Value
 from quizgen.core.schema import Grid
-from quizgen.problems.authored._calculating import Calculation
+from quizgen.problems.authored._calculation import Calculation
 
 
 class Numbers(Calculation):

@@ -59,7 +59,7 @@ class KMeans(Problem[Given, BaseOptions]):
         pairs = list(zip(groups, g.centroids, strict=True))
         moved = work.part(
             "centroids",
-            tuple(_combined(group or (old,), mean) for group, old in pairs),
+            tuple(_combined(group or (old,), work.mean) for group, old in pairs),
             places=2,
             mistakes={
                 "sum-not-mean": lambda: [_combined(group or (old,), total) for group, old in pairs],
@@ -71,8 +71,9 @@ class KMeans(Problem[Given, BaseOptions]):
         if o.difficulty != "hard":
             return
         members = [(point, centre) for group, centre in zip(groups, moved, strict=True) for point in group]
-        squares = work.step("squares", tuple([squared_distance(*member) for member in members]))
-        work.show(offsets=[gaps(*member) for member in members], members=[point for point, _ in members])
+        offsets = [gaps(*member) for member in members]
+        squares = work.step("squares", tuple([work.dot(offset, offset) for offset in offsets]))
+        work.show(offsets=offsets, members=[point for point, _ in members])
         work.part(
             "inertia",
             total(squares),

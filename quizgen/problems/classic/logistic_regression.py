@@ -55,7 +55,7 @@ class LogisticRegression(Problem[Given, BaseOptions]):
         dropped = {"dropped-sign": lambda: unsigned_dot(g.weights, g.input) + g.bias}
         z = work.part("z", weighted_sum(work, g.weights, g.bias, g.input), mistakes=dropped, exact_to=6)
         power = work.step("power", exp(-z), mistakes={"exponent-sign": lambda: exp(z)})
-        y = work.part("probability", 1 / (1 + power), places=2, mistakes={"not-inverted": lambda: 1 + power})
+        y = work.part("probability", work.sigmoid(z, power), places=2, mistakes={"not-inverted": lambda: 1 + power})
         work.prefer(20 * abs(y - g.threshold) >= 1, "the probability is close to the threshold")
         on_sum = {"threshold-on-sum": lambda: int(z < g.threshold)}
         work.choose("class", ("positive", "negative"), int(y < g.threshold), mistakes=on_sum)

@@ -1,7 +1,7 @@
-from math import prod
+from functools import reduce
 
 from quizgen.core.exact import ONE, Fraction, Matrix, Vector
-from quizgen.core.maths import positions_of, total
+from quizgen.core.maths import EXACT, Pencil, positions_of, total
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
 from quizgen.solver.problem import BaseOptions, Problem
@@ -60,7 +60,7 @@ class NaiveBayes(Problem[Given, Options]):
             for column, size in zip(listed, sizes, strict=True)
         ]
 
-        def chances(counts: list[list[int]], added: int = o.smoothing, out_of: list[int] = sizes) -> Matrix:
+        def chances(counts: list[list[int]], added: int = int(o.smoothing), out_of: list[int] = sizes) -> Matrix:
             pairs = zip(counts, out_of, strict=True)
             return tuple(tuple([Fraction(count + added, size + 2 * added) for count in row]) for row, size in pairs)
 
@@ -79,17 +79,23 @@ class NaiveBayes(Problem[Given, Options]):
         likelihoods = work.step("likelihoods", chances(matching), mistakes=mistakes, places=places)
         priors = work.step("priors", shares, places=places)
         no_prior = {"no-prior": lambda: _scores((ONE,) * len(sizes), likelihoods)}
-        scores = work.part("scores", _scores(priors, likelihoods), places=places, mistakes=no_prior)
+        scores = work.part("scores", _scores(priors, likelihoods, work), places=places, mistakes=no_prior)
         work.prefer(100 * min(scores) >= 1)
-        work.part(
+        first = work.part(
             "probability",
-            scores[0] / total(scores),
+            work.divide(scores[0], work.note(total(scores))),
             places=0,
             percent=True,
             mistakes={"not-normalized": lambda: scores[0], "out-of-others": lambda: scores[0] / total(scores[1:])},
         )
+        if len(scores) == 2 and work.goes_by("class from the probability"):
+            scores = first, 1 - first
         work.choose("class", list(g.classes), positions_of(max(scores), scores))
 
 
-def _scores(priors: Vector, likelihoods: Matrix) -> Vector:
-    return tuple([prod(row, start=prior) for row, prior in zip(likelihoods, priors, strict=True)])
+def _scores(priors: Vector, likelihoods: Matrix, pencil: Pencil = EXACT) -> Vector:
+    if pencil.goes_by("prior last"):
+        rows = [(*row, prior) for row, prior in zip(likelihoods, priors, strict=True)]
+    else:
+        rows = [(prior, *row) for row, prior in zip(likelihoods, priors, strict=True)]
+    return tuple([reduce(lambda so_far, factor: pencil.note(so_far) * factor, row) for row in rows])

@@ -43,7 +43,7 @@ def convolve(work: Work, name: str, image: Matrix, kernel: Matrix, stride: int =
     if len(kernel) == len(kernel[0]) > 1:
         mistakes["kernel-transposed"] = lambda: slide(flat(transposed(kernel)))
     work.show(patches=patches, weights=weights)
-    return work.part(name, slide(weights), mistakes=mistakes)
+    return work.part(name, slide(weights, work.dot), mistakes=mistakes)
 
 
 def pool(
@@ -55,7 +55,7 @@ def pool(
     def each(combine: Callable[[Vector], Fraction]) -> Matrix:
         return tuple([tuple([combine(patch) for patch in row]) for row in patches])
 
-    pooled = each(_POOLS[mode])
+    pooled = each(work.mean if mode == "average" else max)
     mistakes = {
         "other-mode": lambda: each(_POOLS["max" if mode == "average" else "average"]),
         "summed": lambda: each(total),

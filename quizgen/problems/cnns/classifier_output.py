@@ -62,7 +62,9 @@ class ClassifierOutput(Problem[Given, BaseOptions]):
         mistakes = {"added-the-rest": lambda: total(shown), "one-subtracted": lambda: 1 - max(shown)}
         if g.stranger:
             mistakes["assumed-zero"] = lambda: ZERO
-        shares[hidden] = work.part("missing", 1 - total(shown), percent=True, mistakes=mistakes)
+        shares[hidden] = work.part(
+            "missing", 1 - work.note(total(work.note(tuple(shown)))), percent=True, mistakes=mistakes
+        )
         work.show(shown=[100 * share for share in shown])
         slips = {"hidden-class-ignored": lambda: positions_of(max(shown), shares), "no-class": lambda: len(shares)}
         work.choose("prediction", (*g.classes, NONE_OF_THESE), positions_of(max(shares), shares), mistakes=slips)

@@ -19,9 +19,11 @@ class Confusion(Model, frozen=True):
             raise ValueError("'tp', 'fn', 'fp' and 'tn' are counts. Give whole numbers from 0 up, not all 0")
 
 
-def accuracy(work: Work, tp: Fraction, fn: Fraction, fp: Fraction, tn: Fraction) -> Fraction:
+def accuracy(work: Work, tp: Fraction, fn: Fraction, fp: Fraction, tn: Fraction, examples: int = 0) -> Fraction:
     """The part `accuracy`, to the nearest percent."""
     right, count = tp + tn, tp + fn + fp + tn
+    if examples and work.goes_by("out of the examples given"):  # it differs once a cell is miscounted
+        count = Fraction(examples)
     work.show(right=right, count=count)
     return work.part(
         "accuracy",
@@ -46,7 +48,7 @@ def mean_squared_error(work: Work, actual: Vector, predicted: Vector) -> Fractio
     work.show(errors=errors, total=total(squares))
     return work.part(
         "mse",
-        mean(squares),
+        work.mean(squares),
         places=2,
         mistakes={
             "sum-not-mean": lambda: total(squares),

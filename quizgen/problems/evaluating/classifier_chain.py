@@ -2,7 +2,7 @@ from functools import cache
 from itertools import product
 from typing import Literal
 
-from quizgen.core.exact import ZERO, Fraction, Matrix, Vector, flat
+from quizgen.core.exact import ZERO, Fraction, Matrix, Vector
 from quizgen.core.maths import dot, transposed
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model, Rows
@@ -52,7 +52,7 @@ class ClassifierChain(Problem[Given, BaseOptions]):
         work.prefer(g.weights not in g.inputs, "too few examples fall on one side")
         sums = work.part(
             "sums",
-            tuple([dot(g.weights, row) + g.bias for row in g.inputs]),
+            tuple([work.dot(g.weights, row) + g.bias for row in g.inputs]),
             mistakes={
                 "forgot-bias": lambda: [dot(g.weights, row) for row in g.inputs],
                 "dropped-sign": lambda: [unsigned_dot(g.weights, row) + g.bias for row in g.inputs],
@@ -69,7 +69,8 @@ class ClassifierChain(Problem[Given, BaseOptions]):
                 "predictions-reversed": lambda: [row[::-1] for row in counts],
             },
         )
-        accuracy(work, *flat(counts))
+        (tp, fn), (fp, tn) = counts
+        accuracy(work, tp, fn, fp, tn, len(g.labels))
 
 
 @cache

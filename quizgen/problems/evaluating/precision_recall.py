@@ -34,6 +34,9 @@ class PrecisionRecall(Problem[Confusion, BaseOptions]):
                 "accuracy-instead": lambda: (tp + tn) / count,
             },
         )
+        if o.difficulty == "hard":  # both are found from the totals, so a slip in the first reaches the second
+            fn = work.step("false_negatives", fn)
+            tn = count - tp - fn - fp
         recall = work.part(
             "recall",
             _share(tp, fn, "recall", "'tp' or 'fn'"),
@@ -43,7 +46,7 @@ class PrecisionRecall(Problem[Confusion, BaseOptions]):
         )
         if o.difficulty == "easy":
             return
-        f1 = 2 * precision * recall / (precision + recall) if precision * recall else ZERO
+        f1 = _harmonic_mean(work, precision, recall) if precision * recall else ZERO
         work.part(
             "f1",
             f1,
@@ -62,6 +65,14 @@ class PrecisionRecall(Problem[Confusion, BaseOptions]):
                 "false-positive-rate": lambda: fp / (tn + fp),
             },
         )
+
+
+def _harmonic_mean(work: Work, one: Fraction, other: Fraction) -> Fraction:
+    if work.goes_by("reciprocals"):
+        return 2 / (work.note(1 / one) + work.note(1 / other))
+    if work.goes_by("doubled last"):
+        return 2 * work.note(work.note(one * other) / (one + other))
+    return work.note(2 * work.note(one * other)) / (one + other)
 
 
 def _share(right: Fraction, wrong: Fraction, measure: str, counts: str) -> Fraction:

@@ -76,7 +76,8 @@ class RocAuc(Problem[Given, BaseOptions]):
         corners = [(ZERO, ZERO), *map(reaching, sorted(set(g.scores), reverse=True))]
         # Counting pairs gives the same area, but a student who plots the curve rounds its corners.
         rates = work.step("rates", tuple((up / len(positives), across / len(negatives)) for up, across in corners))
-        auc = total((right - left) * (low + high) / 2 for (low, left), (high, right) in pairwise(rates))
+        strips = [(right - left) * (low + high) / 2 for (low, left), (high, right) in pairwise(rates)]
+        auc = total(work.note(tuple(strips)))
         work.prefer(HALF < auc < 1)
         work.show(wins=wins, won=total(wins), pairs=pairs, corners=corners)
         mistakes = {"area-above": lambda: 1 - auc, "one-threshold": lambda: (1 + tpr - fpr) / 2}

@@ -1,7 +1,7 @@
 from functools import partial
 
 from quizgen.core.exact import Fraction, Vector
-from quizgen.core.maths import mean, total
+from quizgen.core.maths import total
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
 from quizgen.problems.evaluating._losses import Loss, Name, loss_and_mistakes
@@ -64,4 +64,4 @@ class UnseenLoss(Problem[Given, Options]):
         values = work.part("losses", each(loss), mistakes={name: partial(each, slip) for name, slip in slips.items()})
         if len(values) > 1:
             mistakes = {"sum-not-mean": lambda: total(values), "n-minus-1": lambda: total(values) / (len(values) - 1)}
-            work.part("mean", mean(values), places=2, mistakes=mistakes)
+            work.part("mean", work.mean(values), places=2, mistakes=mistakes)

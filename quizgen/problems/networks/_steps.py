@@ -25,7 +25,7 @@ def unsigned_dot(left: Vector, right: Vector) -> Fraction:
 
 def weighted_sum(work: Work, weights: Vector, bias: Fraction, inputs: Vector) -> Fraction:
     """One neuron's z, as the step `sum`."""
-    terms = maths.products(weights, inputs)
+    terms = work.note(maths.products(weights, inputs))
     work.show(terms=(*terms, bias))
     return work.step("sum", total(terms) + bias, mistakes={"forgot-bias": lambda: total(terms)})
 
@@ -45,7 +45,7 @@ def dense_sums(work: Work, weights: Matrix, biases: Vector, inputs: Vector) -> V
     work.show(columns=columns, inputs=inputs)
     return work.step(
         "sums",
-        sums(columns),
+        sums(columns, work.dot),
         mistakes={
             "forgot-bias": lambda: tuple(dot(column, inputs) for column in columns),
             "weights-transposed": lambda: sums(misread()),

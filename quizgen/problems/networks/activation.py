@@ -16,7 +16,11 @@ FUNCTIONS: tuple[Function, ...] = get_args(Function)
 NAMES = ("identity", "ReLU", "sigmoid", "tanh")  # neighbours look alike
 _SLIPS: dict[Function, dict[str, Callable[[Fraction], Fraction]]] = {
     "identity": {"relu-instead": relu, "sign-removed": abs},
-    "relu": {"skipped-activation": ACTIVATIONS["none"], "sign-removed": abs, "on-or-off": lambda z: ONE * (z > 0)},
+    "relu": {
+        "skipped-activation": ACTIVATIONS["none"],
+        "sign-removed": abs,
+        "on-or-off": lambda z: ONE if z > 0 else ZERO,
+    },
     "sigmoid": {"skipped-activation": ACTIVATIONS["none"], "exponent-sign": lambda z: sigmoid(-z)},
     "tanh": {"skipped-activation": ACTIVATIONS["none"], "sigmoid-instead": sigmoid},
 }
@@ -79,9 +83,10 @@ def _applied(work: Work, function: Function, sums: Vector) -> Vector:
         return sums if function == "identity" else _each(relu, sums)
     falling = work.step("falling", tuple(exp(-z) for z in sums))
     if function == "sigmoid":
-        return tuple(1 / (1 + down) for down in falling)
+        return tuple(map(work.sigmoid, sums, falling))
     rising = work.step("rising", _each(exp, sums))
-    return tuple((up - down) / (up + down) for up, down in zip(rising, falling, strict=True))
+    usual = [(up - down) / (up + down) for up, down in zip(rising, falling, strict=True)]
+    return tuple(map(work.tanh, sums, usual))
 
 
 def _each(function: Callable[[Fraction], Fraction], sums: Vector) -> Vector:

@@ -58,7 +58,7 @@ class ForwardPass(Problem[Given, Options]):
     def _layer(self, work: Work, name: str, weights: Matrix, biases: Vector, inputs: Vector, o: Options) -> Vector:
         sums = dense_sums(work.scope(f"{name}_layer"), weights, biases, inputs)
         work.prefer(len(set(transposed(weights))) == len(biases), "two nodes have the same weights")
-        outputs = tuple(map(ACTIVATIONS[o.activation], sums))
+        outputs = tuple(map(work.sigmoid if o.activation == "sigmoid" else ACTIVATIONS[o.activation], sums))
         work.prefer(max(map(abs, sums)) <= (4 if o.activation == "sigmoid" else 40))
         work.prefer(len(set(outputs)) > 1 and (name == "output" or outputs.count(0) < 2))
         skipped = {"skipped-activation": lambda: sums} if o.activation != "none" else {}

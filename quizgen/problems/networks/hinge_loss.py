@@ -56,4 +56,7 @@ class HingeLoss(Problem[Given, Options]):
             work.prefer(z != 0 and abs(z) <= 15)
             y = work.part("output", relu(z), mistakes={"skipped-relu": lambda: z})
         loss = hinge_loss(work, y, g.target)
-        work.case("dead-relu" if y == 0 else "positive-loss" if loss else "zero-loss")
+        if y == 0:
+            work.case("dead-relu")
+        else:
+            work.case("positive-loss" if loss else "zero-loss")

@@ -1,5 +1,5 @@
 from quizgen.core.exact import ZERO, Fraction, Matrix, Vector, fits
-from quizgen.core.maths import dot, products, relu, transposed
+from quizgen.core.maths import EXACT, Pencil, dot, products, relu, transposed
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Grid, Model
 from quizgen.solver.problem import BaseOptions, Problem
@@ -46,12 +46,12 @@ class Backpropagation(Problem[Given, BaseOptions]):
         )
 
     def solve(self, g: Given, o: BaseOptions, work: Work) -> None:
-        sums = _sums(g.weights, g.biases, g.input)
+        sums = _sums(g.weights, g.biases, g.input, work)
         work.prefer(all(0 < abs(z) <= 9 for z in sums) and abs(g.target) <= 20)
         unbiased = {"forgot-bias": lambda: _sums(g.weights, (ZERO,) * len(sums), g.input)}
         sums = work.step("sums", sums, places=12, mistakes=unbiased)
         hidden = work.step("hidden", tuple(map(relu, sums)), places=12, mistakes={"skipped-relu": lambda: sums})
-        weighted = dot(g.output_weights, hidden)
+        weighted = work.dot(g.output_weights, hidden)
         y = weighted + g.output_bias
         places = None if fits(y, 2) else 4  # gradients are small, and two places would hide them
         y = work.part("output", y, places=places, mistakes={"forgot-bias": lambda: weighted})
@@ -80,5 +80,6 @@ class Backpropagation(Problem[Given, BaseOptions]):
         )
 
 
-def _sums(weights: Matrix, biases: Vector, inputs: Vector) -> Vector:
-    return tuple([dot(column, inputs) + bias for column, bias in zip(transposed(weights), biases, strict=True)])
+def _sums(weights: Matrix, biases: Vector, inputs: Vector, pencil: Pencil = EXACT) -> Vector:
+    nodes = zip(transposed(weights), biases, strict=True)
+    return tuple([pencil.dot(column, inputs) + bias for column, bias in nodes])

@@ -56,15 +56,16 @@ class GradientDescent(Problem[Given, Options]):
             mistakes = {"loss-not-gradient": lambda: a * w * w + b * w + c}
             if not is_first:
                 mistakes["old-gradient"] = lambda: slope * g.start + b
-            gradient = step.step("gradient", slope * w + b, mistakes=mistakes)
-            kept = o.momentum * velocity
+            gradient = step.step("gradient", work.note(slope * w) + b, mistakes=mistakes)
+            kept = work.note(o.momentum * velocity)
             slips = {"no-momentum": lambda: gradient, "averaged-velocity": lambda: kept + (1 - o.momentum) * gradient}
             step.show(weight=w, old_velocity=velocity)
             velocity = step.step("velocity", kept + gradient, mistakes=slips if o.momentum else None)
             return descend(step, (w,), (velocity,), g.rate, places)[0], velocity
 
         path, velocity = [g.start], ZERO
-        for number in range(1, 1 + (g.steps or o.by_difficulty(1, 2, 3) + bool(o.momentum))):
+        steps = g.steps or (o.by_difficulty(2, 3, 4) if o.momentum else o.by_difficulty(1, 2, 3))
+        for number in range(1, steps + 1):
             w, velocity = one_step(work.scope(f"step{number}"), path[-1], velocity, number == 1)
             path.append(w)
         work.show(path=path, places=places + 1)

@@ -56,7 +56,7 @@ class Regularization(Problem[Given, Options]):
         places = None if fits(g.strength * total(terms), 2) else 4  # two would hide a small penalty
         penalty = work.part(
             "penalty",
-            g.strength * total(terms),
+            g.strength * work.note(total(work.note(terms))),
             places=places,
             mistakes={
                 "other-penalty": lambda: g.strength * total(others),

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from math import ceil
+from operator import sub
 
 from quizgen.core.exact import ONE, Fraction, Matrix, Vector
 from quizgen.core.maths import DIGITS, exp, log, relu, sigmoid, total
@@ -25,11 +26,15 @@ def softmax(work: Work, logits: Vector) -> Vector:
     """The part `probabilities`."""
     # Powers of e far below 1 are written to more places, or nothing would be left of them.
     places = 2 + min(ceil(relu(-max(logits)) / 2), DIGITS)
-    powers = work.step("powers", tuple(map(exp, logits)), places=places, mistakes={"no-exponential": lambda: logits})
-    summed = total(powers)
+    shift = max(logits) if work.goes_by("largest logit subtracted") else 0
+    powers = work.step(
+        "powers", tuple([exp(z - shift) for z in logits]), places=places, mistakes={"no-exponential": lambda: logits}
+    )
+    summed = work.note(total(powers))
     work.show(total=summed, places=places + 2)
     mistakes = {"not-normalized": lambda: powers, "sigmoid-of-each": lambda: tuple(map(sigmoid, logits))}
-    return work.part("probabilities", tuple(power / summed for power in powers), places=2, mistakes=mistakes)
+    shares = tuple([work.divide(power, summed) for power in powers])
+    return work.part("probabilities", shares, places=2, mistakes=mistakes)
 
 
 def cross_entropies(rows: Matrix, labels: tuple[int, ...]) -> tuple[Vector, dict[str, Callable[[], Vector]]]:
@@ -69,4 +74,5 @@ def descend(work: Work, weights: Vector, gradients: Vector, rate: Fraction, plac
         return tuple(weight - by * gradient for weight, gradient in zip(weights, gradients, strict=True))
 
     mistakes = {"stepped-uphill": lambda: moved(-rate), "rate-left-out": lambda: moved(ONE)}
-    return work.part("new_weights", moved(rate), places=places, exact_to=6, mistakes=mistakes)
+    moves = work.note(tuple([rate * gradient for gradient in gradients]))
+    return work.part("new_weights", tuple(map(sub, weights, moves)), places=places, exact_to=6, mistakes=mistakes)

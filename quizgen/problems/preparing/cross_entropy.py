@@ -58,4 +58,4 @@ class CrossEntropy(Problem[Given, BaseOptions]):
         losses = work.part("losses", losses, places=2, mistakes=mistakes)
         chances = [row[label] for row, label in zip(g.probabilities, g.labels, strict=True)]
         slips = {"sum-not-mean": lambda: total(losses), "averaged-first": lambda: -log(mean(chances))}
-        work.part("loss", mean(losses), places=2, mistakes=slips)
+        work.part("loss", work.mean(losses), places=2, mistakes=slips)

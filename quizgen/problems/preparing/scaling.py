@@ -47,11 +47,12 @@ class Scaling(Problem[Given, Options]):
         if o.method == "standard":
             _standardize(g, work)
             return
-        low, high, is_symmetric = min(g.values), max(g.values), o.method == "symmetric"
-        work.show(low=low, high=high, span=high - low)
+        low, high = work.step("low", min(g.values), places=12), work.step("high", max(g.values), places=12)
+        span, is_symmetric = work.step("span", high - low, places=12), o.method == "symmetric"
 
         def scale(name: str, values: Vector, is_new: bool = False) -> None:
-            shares, mistakes = min_max(values, (low,) * len(values), (high,) * len(values))
+            _, mistakes = min_max(values, (low,) * len(values), (high,) * len(values))
+            shares = tuple([work.divide(value - low, span) for value in values])
             if is_new:
                 mistakes["clipped"] = lambda: (min(ONE, max(ZERO, shares[0])),)
             if not is_symmetric:
@@ -76,7 +77,12 @@ def _standardize(g: Given, work: Work) -> None:
             "not-centred": lambda: tuple(x / sd for x in values),
             "not-divided": lambda: tuple(x - centre for x in values),
         }
-        work.part(name, tuple((x - centre) / sd for x in values), places=2, mistakes=mistakes)
+        work.part(
+            name,
+            tuple([work.divide(x - centre, sd, "reciprocal of the SD") for x in values]),
+            places=2,
+            mistakes=mistakes,
+        )
 
     scale("scaled", g.values)
     if g.new is not None:

@@ -75,11 +75,17 @@ class QLearning(Problem[Given, BaseOptions]):
                 "same-action": lambda: move.reward + g.discount * ahead[column],
                 "old-table": lambda: move.reward + g.discount * max(g.table[move.next]),
             }
-            target = step.step("target", move.reward + g.discount * best, mistakes=mistakes if ahead else None)
+            target = step.step(
+                "target", move.reward + work.note(g.discount * best), mistakes=mistakes if ahead else None
+            )
             step.show(old=old, ahead=ahead)
+            if work.goes_by("weighted average"):
+                updated = work.dot((1 - g.rate, g.rate), (old, target))
+            else:
+                updated = old + work.note(g.rate * work.note(target - old))
             table[move.state][column] = step.part(
                 "value",
-                old + g.rate * (target - old),
+                updated,
                 places=2,
                 mistakes={"rate-left-out": lambda: target, "old-not-subtracted": lambda: old + g.rate * target},
             )

@@ -54,7 +54,7 @@ class Attention(Problem[Given, Options]):
 
     def solve(self, g: Given, o: Options, work: Work) -> None:
         size = Fraction(len(g.query))
-        dots, root = tuple([dot(g.query, key) for key in g.keys]), sqrt(size)
+        dots, root = work.note(tuple([work.dot(g.query, key) for key in g.keys])), work.note(sqrt(size))
         work.prefer(g.query not in g.keys and max(dots) > 0, "too few keys score differently")
         mistakes = {"query-ignored": lambda: [sum(key) / (root if o.scaled else 1) for key in g.keys]}
         if o.scaled:
@@ -67,7 +67,7 @@ class Attention(Problem[Given, Options]):
         columns = transposed(g.values)
         work.part(
             "output",
-            tuple(dot(weights, column) for column in columns),
+            tuple(work.dot(weights, column) for column in columns),
             places=2,
             mistakes={
                 "plain-average": lambda: [mean(column) for column in columns],

@@ -43,7 +43,7 @@ class RnnStep(Problem[Given, Options]):
 
     def solve(self, g: Given, o: Options, work: Work) -> None:
         def one_step(step: Work, x: Fraction, h: Fraction, is_first: bool) -> Fraction:
-            fresh, kept = g.input_weight * x, g.state_weight * h
+            fresh, kept = work.note((g.input_weight * x, g.state_weight * h))
             mistakes = {"forgot-state": lambda: fresh + g.bias, "forgot-bias": lambda: fresh + kept}
             if not is_first:
                 mistakes["first-state-reused"] = lambda: fresh + g.state_weight * g.state + g.bias
@@ -57,7 +57,8 @@ class RnnStep(Problem[Given, Options]):
             # Near 0 tanh changes too little to tell whether it was applied, and far from 0 all sums look alike.
             step.prefer(2 * abs(z) <= 3 and (10 * abs(z) >= 6 or not is_first))
             power = step.step("power", exp(2 * z))
-            return step.part("state", (power - 1) / (power + 1), places=2, mistakes={"skipped-activation": lambda: z})
+            state = work.tanh(z, (power - 1) / (power + 1))
+            return step.part("state", state, places=2, mistakes={"skipped-activation": lambda: z})
 
         states = [g.state]
         for number, x in enumerate(g.inputs, 1):

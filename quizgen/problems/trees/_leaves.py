@@ -86,7 +86,7 @@ def leaf_means(work: Work, target: Vector, leaves: Sequence[Sequence[int]], unit
         "divided-by-all-rows": lambda: tuple(total(group) / len(target) for group in groups),
         "leaves-reversed": lambda: tuple(map(mean, reversed(groups))),
     }
-    return work.part("leaves", tuple(map(mean, groups)), unit=unit, mistakes=mistakes)
+    return work.part("leaves", tuple(map(work.mean, groups)), unit=unit, mistakes=mistakes)
 
 
 def predictions(work: Work, means: Vector, routes: Sequence[Route], unit: str = "") -> Vector:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from quizgen.core.exact import ZERO, Fraction, Vector
-from quizgen.core.maths import dot, mean, positions_of, sqrt, total
+from quizgen.core.maths import mean, positions_of, sqrt, total
 from quizgen.problems.trees._splits import Split
 from quizgen.solver.work import Mistakes, Work
 
@@ -11,19 +11,19 @@ from quizgen.solver.work import Mistakes, Work
 def mean_part(work: Work, values: Vector) -> Fraction:
     """The part `mean`."""
     mistakes = {"sum-not-mean": lambda: total(values), "midway-not-mean": lambda: (min(values) + max(values)) / 2}
-    return work.part("mean", mean(values), mistakes=mistakes)
+    return work.part("mean", work.mean(values), mistakes=mistakes)
 
 
 def spread(work: Work, values: Vector, centre: Fraction, *, sample: bool = False) -> tuple[Fraction, Mistakes]:
     """The SD about `centre` and its mistakes, for the caller to record. It divides by n, or by n − 1 for a `sample`."""
-    squares = tuple([(value - centre) ** 2 for value in values])
-    summed = total(squares)
+    squares, summed = work.squared_gaps(values, centre)
     work.show(values=values, squares=squares, total=summed)
     if sample:
         mistakes = {"divided-by-n": lambda: summed / len(values)}
     else:  # students who divide by n − 1 still call a single value's spread 0
         mistakes = {"n-minus-1": lambda: summed / (len(values) - 1) if len(values) > 1 else ZERO}
-    variance = work.step("variance", summed / (len(values) - sample), mistakes=mistakes)
+    count = Fraction(len(values) - 1 if sample else len(values))
+    variance = work.step("variance", work.divide(summed, count, "reciprocal for a variance"), mistakes=mistakes)
     return sqrt(variance), {"variance-not-sd": lambda: variance}
 
 
@@ -36,11 +36,12 @@ def weighted_sd(work: Work, target: Vector, split: Split, *, told: bool = False,
             centre = mean(values)
             sds.append(group.tell("sd", sqrt(mean([(value - centre) ** 2 for value in values]))))
         else:
-            sd, mistakes = spread(group, values, group.step("mean", mean(values)))
+            sd, mistakes = spread(group, values, group.step("mean", work.mean(values)))
             sds.append(group.step("sd", sd, mistakes=mistakes))
-    shares = [Fraction(len(rows), len(target)) for rows in split.groups.values()]
+    shares = work.note(tuple([Fraction(len(rows), len(target)) for rows in split.groups.values()]))
     work.show(sds=sds)
-    return work.part("weighted_sd", dot(shares, sds), places=2, unit=unit, mistakes={"not-weighted": lambda: mean(sds)})
+    mistakes = {"not-weighted": lambda: mean(sds)}
+    return work.part("weighted_sd", work.dot(shares, sds), places=2, unit=unit, mistakes=mistakes)
 
 
 def best_split(work: Work, splits: Sequence[Split], scores: Sequence[Fraction]) -> int:

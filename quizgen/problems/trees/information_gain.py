@@ -1,11 +1,11 @@
 from collections import Counter
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
 from itertools import product
 from typing import Literal
 
 from quizgen.core.exact import ONE, Fraction, Vector
-from quizgen.core.maths import dot, log, log2, mean, positions_of, total
+from quizgen.core.maths import EXACT, Pencil, log, mean, positions_of, total
 from quizgen.core.rng import Rng
 from quizgen.problems.trees._leaves import Fork
 from quizgen.problems.trees._splits import Cell, Split, SplitTable, split_rows
@@ -19,7 +19,8 @@ SETTINGS = {  # the target, its two classes, and yes-or-no columns in which yes 
     "matches": ("result", ("win", "loss"), ("at home", "rested", "full squad")),
 }
 PLACES = {"entropy": 2, "gini": 3}  # Gini's values are half the size
-_LN2, _LN10 = log(Fraction(2)), log(Fraction(10))
+_TWO = Fraction(2)
+_LN2, _LN10 = log(_TWO), log(Fraction(10))
 
 
 class Options(BaseOptions, frozen=True):
@@ -61,7 +62,7 @@ class InformationGain(Problem[SplitTable, Options]):
             counts = Counter(target[row] for row in rows)
             step.show(counts=[(label, counts[label]) for label in classes if counts[label]], size=len(rows))
             shares = step.step("shares", tuple(Fraction(n, len(rows)) for n in counts.values()), places=places)
-            value = total(step.step("terms", _terms(shares, o.measure), places=places))
+            value = total(step.step("terms", _terms(shares, o.measure, work), places=places))
             mistakes = {"not-subtracted": lambda: 1 - value, "other-measure": lambda: total(_terms(shares, "entropy"))}
             if o.measure == "entropy":
                 mistakes = {"natural-log": lambda: value * _LN2, "log-base-10": lambda: value * _LN2 / _LN10}
@@ -72,7 +73,7 @@ class InformationGain(Problem[SplitTable, Options]):
         def gain(step: Work, groups: list[tuple[int, ...]]) -> Fraction:
             scopes = [step.scope(f"group{number}") for number in range(1, len(groups) + 1)]
             values = [impurity(scope, rows, scope.step) for scope, rows in zip(scopes, groups, strict=True)]
-            weighted = dot([Fraction(len(rows), len(target)) for rows in groups], values)
+            weighted = work.dot(work.note(tuple([Fraction(len(rows), len(target)) for rows in groups])), values)
             after = step.step("after", weighted, places=places, mistakes={"not-weighted": lambda: mean(values)})
             return step.part("gain", before - after, places=places, mistakes={"what-is-left": lambda: after})
 
@@ -87,12 +88,11 @@ def _yes_first(split: Split) -> Split:
     return Split(split.text, dict(sorted(split.groups.items(), key=lambda group: group[0] == f"{split.text} = no")))
 
 
-@lru_cache(maxsize=4096)
-def _terms(shares: Vector, measure: str) -> Vector:
+def _terms(shares: Vector, measure: str, pencil: Pencil = EXACT) -> Vector:
     """What adds up to the impurity."""
     if measure == "gini":
         return (ONE, *(-share * share for share in shares))
-    return tuple(-share * log2(share) for share in shares if share)
+    return tuple(-share * pencil.note(pencil.log(share, _TWO)) for share in shares if share)
 
 
 @cache

@@ -1,4 +1,4 @@
-from quizgen.core.maths import mean, total
+from quizgen.core.maths import total
 from quizgen.core.rng import Rng
 from quizgen.problems.trees._splits import SplitTable, split_rows
 from quizgen.problems.trees._steps import best_split, spread, weighted_sd
@@ -22,7 +22,7 @@ class SdSplit(Problem[SplitTable, BaseOptions]):
             raise ValueError(f"the target column {g.target!r} must hold numbers")
         splits = [split_rows(g.table, split) for split in g.splits]
         work.state(splits=splits, unit=unit)
-        centre = work.part("mean", mean(target), unit=unit, mistakes={"sum-not-mean": lambda: total(target)})
+        centre = work.part("mean", work.mean(target), unit=unit, mistakes={"sum-not-mean": lambda: total(target)})
         sd, mistakes = spread(work, target, centre)
         work.part("sd", sd, places=2, unit=unit, mistakes=mistakes)
         scores = [

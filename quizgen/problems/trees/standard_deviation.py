@@ -41,5 +41,5 @@ class StandardDeviation(Problem[Given, Options]):
         centre = mean_part(work, g.values)
         sd, slips = spread(work, g.values, centre, sample=o.sample)
         gaps = tuple(value - centre for value in g.values)
-        work.show(gaps=gaps, divisor=len(gaps) - o.sample)
+        work.show(gaps=gaps, divisor=len(gaps) - 1 if o.sample else len(gaps))
         work.part("sd", sd, places=2, mistakes={**slips, "not-squared": lambda: mean(list(map(abs, gaps)))})

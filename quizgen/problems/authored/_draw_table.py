@@ -36,7 +36,8 @@ class Range(Model, frozen=True):
         if step <= 0 or not ends((low, step)):
             raise Undefined("'step' must be above 0, and it and 'from' must be decimals that end")
         count = (high - low) // step + 1
-        if not (self.size or 1 if self.distinct else 1) <= count <= MAX_RANGE:
+        needed = self.size if self.size and self.distinct else 1
+        if not needed <= count <= MAX_RANGE:
             raise Undefined(f"the range holds too {'many' if count > MAX_RANGE else 'few'} values from 'from' to 'to'")
         return low, step, count
 
@@ -104,12 +105,15 @@ def drawn_names(table: Mapping[str, Any]) -> Iterator[str]:
 
 
 def scope_of(
-    table: Mapping[str, Any], drawn: Mapping[str, Any], derived: Callable[[str, Term], Term] = lambda _, value: value
+    table: Mapping[str, Any], drawn: Mapping[str, Any], derive: Callable[[str, Scope], Term] | None = None
 ) -> Scope:
-    """The drawn values, and those derived from them, each passed through `derived`."""
+    """The drawn values, and those derived from them: exactly, or by `derive`."""
     if drawn.keys() != set(drawn_names(table)):
         raise ValueError(f"'values' must give each drawn name and no other: {', '.join(drawn_names(table))}")
     scope = Scope()
     for name, entry in table.items():
-        scope.values[name] = term_of(drawn[name]) if name in drawn else derived(name, scope.evaluate(entry))
+        if name in drawn:
+            scope.values[name] = term_of(drawn[name])
+        else:
+            scope.values[name] = scope.evaluate(entry) if derive is None else derive(name, scope)
     return scope

@@ -7,15 +7,15 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from quizgen.core.authoring.blanks import EXACT_PLACES, blanks_in, ends, places_to_show
+from quizgen.core.authoring.blanks import EXACT_PLACES, blanks_in, ends
 from quizgen.core.authoring.expressions import Scope
-from quizgen.core.authoring.functions import Term, Undefined, number
+from quizgen.core.authoring.functions import Term, Undefined, noted, number
 from quizgen.core.authoring.prose import Filling
 from quizgen.core.errors import QuizgenError
-from quizgen.core.exact import Fraction, Value, flat, rounded
+from quizgen.core.exact import Fraction, Value, flat, places_to_show, rounded
 from quizgen.problems.authored import _base
 from quizgen.problems.authored._base import Authored, Given, Mistakes, blaming
-from quizgen.problems.authored._drawing import names_in, scope_of
+from quizgen.problems.authored._draw_table import names_in, scope_of
 from quizgen.solver.work import Work
 
 
@@ -53,13 +53,10 @@ class Calculation(Authored[Options]):
     def ask(self, g: Given, o: Options, work: Work, scope: Scope, filling: Filling) -> None:
         answer = self.shape(scope.values["answer"])
         endless = [entry * (100 if o.percent else 1) for entry in flat(answer) if not ends(entry)]
-        if endless:
-            answer = self.shape(
-                scope_of(o.draw, g.values, partial(_step, work, _behind_the_text(o))).evaluate(o.answer)
-            )
+        by_hand = scope_of(o.draw, g.values, partial(_derived, work, o, _given_in_the_text(o), bool(endless)))
         work.part(
             "answer",
-            answer,
+            self.shape(by_hand.evaluate(o.answer, work)),
             mistakes={name: partial(_mistaken, scope, name, m.answer, self.shape) for name, m in o.mistakes.items()},
             places=max((places_to_show(entry, 2) for entry in endless if not rounded(entry, 2)), default=None),
             percent=o.percent,
@@ -78,20 +75,25 @@ def _mistaken(scope: Scope, name: str, source: Any, shape: Callable[[Term], Valu
         raise QuizgenError(f"{error}.") from None
 
 
-def _behind_the_text(o: Options) -> set[str]:
-    """The names that printed ones are made from. Students never work those out."""
-    behind: set[str] = set()
-    printed = {name for blank in blanks_in(o.text).values() for name in blank.expression.names} if o.draw else set()
+def _given_in_the_text(o: Options) -> set[str]:
+    """The names that are printed, and those that they are made from. Students never work those out."""
+    given = {name for blank in blanks_in(o.text).values() for name in blank.expression.names} if o.draw else set()
     for name, entry in reversed(o.draw.items()):
-        if name in printed | behind and isinstance(entry, str):
-            behind |= names_in(entry, o.draw)
-    return behind
+        if name in given and isinstance(entry, str):
+            given |= names_in(entry, o.draw)
+    return given
 
 
-def _step(work: Work, hidden: set[str], name: str, value: Term) -> Term:
-    """A derived value that students work out, and must round to write down, widens what is accepted."""
-    entries = value if isinstance(value, tuple) else (value,)
-    if name in hidden or ends(value) or not all(isinstance(entry, Fraction) for entry in entries):
+def _derived(work: Work, o: Options, given: set[str], is_rounded: bool, name: str, scope: Scope) -> Term:
+    """A value that students work out, and may round to write down."""
+    if name in given or not isinstance(o.draw[name], str):
+        return scope.evaluate(o.draw[name])
+    value = scope.evaluate(o.draw[name], work)
+    if isinstance(o.answer, str) and o.answer.strip() == name and not is_rounded:
         return value
+    entries = value if isinstance(value, tuple) else (value,)
+    # A step can make a question ask for two places, which an answer that comes out exactly must not.
+    if not is_rounded or ends(value) or not all(isinstance(entry, Fraction) for entry in entries):
+        return noted(work, value)
     places = max(places_to_show(number(entry), 2) for entry in entries)
     return work.scope("derived").step(name, value, places=places)  # type: ignore[type-var]

@@ -1,0 +1,346 @@
+"""Honest work earns its points: rounding on the way costs nothing, and one slip costs one part.
+
+Each answer that is not the key is judged again in the light of those before it. docs/marking.md has the rules in the
+same order, with examples.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from quizgen.answers import (
+    CORRECT,
+    TWO_READINGS,
+    WRONG,
+    ChoiceField,
+    Credit,
+    Field,
+    Judged,
+    Mark,
+    NumberField,
+    Reading,
+    is_uniform,
+)
+from quizgen.core.exact import ZERO, Fraction, Vector
+from quizgen.grading.rework import Answers, Basis, CannotRework, Own, Reworker
+from quizgen.grading.slips import (
+    hidden_slips,
+    is_constant,
+    is_one_slip,
+    is_own_error,
+    moves_with,
+    nudged,
+    own_answers,
+    wrong_entries,
+)
+from quizgen.record import Scoring
+
+LARGEST = 10**6  # times the key, or times 1: beyond it a student's number is not handed to a solver
+NO_SLIP = "it follows from an earlier answer, but no single slip explains that answer"
+
+
+class Question(NamedTuple):
+    fields: Sequence[Field]
+    scoring: Scoring
+    solver: Reworker
+    is_a_version: Callable[[tuple[Vector, ...]], bool]  # whether some version's keys start with these numbers
+
+
+def marks_in_context(question: Question, answers: Sequence[Judged]) -> tuple[Mark, ...]:
+    """The marks of one question, given each answer as judged against its own key alone."""
+    earlier: list[Judged] = []
+    for field, answer in zip(question.fields, answers, strict=True):
+        can_earn_more = answer.reading is not None and answer.mark.verdict != "correct"
+        if can_earn_more and isinstance(field, NumberField | ChoiceField):
+            answer = _after_rounding(question, len(earlier), answer)
+            if earlier and answer.mark.verdict != "correct":
+                answer = _after_earlier_answers(question, earlier, answer)
+        earlier.append(answer)
+    return tuple([answer.mark for answer in earlier])
+
+
+def _after_rounding(question: Question, index: int, answer: Judged) -> Judged:
+    """An answer is right if some honest rounding of the steps gives it."""
+    field = question.fields[index]
+    if not isinstance(field, NumberField) or not _could_be_rounded(field, answer):
+        return answer
+    shown_before = {name for each in question.fields[:index] for name in each.mistakes}
+    if any(field.as_asked(field.mistakes[name]) in _typed(answer) for name in set(answer.mistakes) - shown_before):
+        return answer  # the very value of a named mistake is likelier to be that mistake
+    with suppress(CannotRework):  # then the recorded interval is all that is known
+        reading, earned = _earned(question, index, answer, Basis())
+        if earned.beats(answer.credit) and index not in question.solver.replaced:
+            mistakes = () if earned is CORRECT else answer.mistakes
+            return _marked(field, answer, reading, earned, mistakes)
+    return answer
+
+
+def _could_be_rounded(field: NumberField, answer: Judged) -> bool:
+    """A quick test, which saves loading the solver for most wrong answers."""
+    return any(
+        value is not None
+        and not low <= value <= high
+        and abs(value - key) <= abs(key) / (10 if field.places is None else 2) + Fraction(1, 4)
+        for values in _typed(answer)
+        for value, low, key, high in zip(values, field.low, field.key, field.high, strict=False)
+    )
+
+
+def _after_earlier_answers(question: Question, earlier: Sequence[Judged], answer: Judged) -> Judged:
+    field = question.fields[len(earlier)]
+    is_a_listed_value = isinstance(field, ChoiceField) and field.calculated
+    if answer.mistakes:
+        answer = _likeliest_mistake_first(question, earlier, answer)
+        name = answer.mistakes[0]
+        if name in _mistakes_made(earlier) and (is_a_listed_value or _was_made_throughout(question, earlier, name)):
+            return _same_mistake_again(question, field, answer)
+    if is_a_listed_value:  # what follows from a slip is not among the options
+        return answer
+    try:
+        return _reworked(question, earlier, answer)
+    except CannotRework as cause:
+        return _in_review(answer, f"it may follow from an earlier answer, but {cause}")
+
+
+# A named mistake, made throughout, costs its first part only. The record has its values, so no solver is needed.
+
+
+def _mistakes_made(earlier: Sequence[Judged]) -> list[str]:
+    return list(dict.fromkeys(name for each in earlier for name in each.mistakes))
+
+
+def _likeliest_mistake_first(question: Question, earlier: Sequence[Judged], answer: Judged) -> Judged:
+    """Of several that give the answer: one made before, or else one that would not have shown before."""
+    made_before = [name for name in _mistakes_made(earlier) if name in answer.mistakes]
+    shown_before = {name for field in question.fields[: len(earlier)] for name in field.mistakes}
+    return _named(answer, *made_before, *sorted(answer.mistakes, key=shown_before.__contains__))
+
+
+def _was_made_throughout(question: Question, earlier: Sequence[Judged], mistake: str) -> bool:
+    return all(
+        mistake in each.mistakes if mistake in field.mistakes else each.mark.verdict == "correct"
+        for field, each in zip(question.fields, earlier, strict=False)
+        if each.reading is not None
+    )
+
+
+def _same_mistake_again(question: Question, field: Field, answer: Judged) -> Judged:
+    assert answer.reading is not None
+    name = answer.mistakes[0]
+    is_short = isinstance(field, NumberField) and not field.matches(answer.reading.values, field.mistakes[name])
+    earned = _carried(question, Credit("rounding", question.scoring.rounding) if is_short else CORRECT)
+    return _marked(field, answer, answer.reading, earned, answer.mistakes) if earned.beats(answer.credit) else answer
+
+
+# Otherwise the question is worked again from the student's own answers.
+
+
+def _reworked(question: Question, earlier: Sequence[Judged], answer: Judged) -> Judged:
+    index, solver = len(earlier), question.solver
+    unknown = [at for at, each in enumerate(earlier) if _is_unknown(question.fields[at], each)]
+    own = own_answers(question.fields, earlier, unknown)
+    departs = _departs(question, earlier, own)
+    best, unexplained = answer, False
+    for basis in _bases(question, earlier, answer, own) if departs else ():
+        reading, earned = _earned_anew(question, index, answer, basis)
+        if _carried(question, earned).beats(best.credit) and (sound := _sound(question, earlier, basis)) != basis:
+            # The answer is carried only if it still follows without the earlier answers that look invented.
+            unexplained = unexplained or earned is CORRECT
+            reading, earned = _earned_anew(question, index, answer, sound)
+        if earned is not WRONG and _carried(question, earned).beats(best.credit):
+            best = _following(question, earlier, answer, basis, reading, earned)
+            if earned is CORRECT:
+                break
+    if best is not answer:
+        if index in solver.replaced:
+            raise CannotRework("this field's key was replaced")
+        return best
+    if departs and solver.usual_outcome(index, Basis(own)) is None and _may_be_honest(question, earlier, answer):
+        raise CannotRework("the arithmetic fails with that answer")
+    if any(_rests_on(solver, index, at) for at in unknown):
+        raise CannotRework("that answer is in doubt")
+    if unexplained:  # it earns no more, but no mistake was made here
+        is_for_review = not answer.mark.share and _may_be_honest(question, earlier, answer)
+        return _in_review(_named(answer), NO_SLIP) if is_for_review else _named(answer)
+    return _with_new_mistake(question, index, answer, own) if departs and not answer.mistakes else answer
+
+
+def _is_unknown(field: Field, answer: Judged) -> bool:
+    """Whether the student may have gone on from a number that cannot be worked with."""
+    if not isinstance(field, NumberField) or answer.mark.verdict == "correct":
+        return False
+    if answer.reading is None:
+        return any(map(str.isdecimal, answer.mark.reading))
+    if answer.reading.has_holes:
+        return True
+    largest = max(map(abs, answer.reading.values))
+    return bool(largest > LARGEST and largest > LARGEST * max(map(abs, field.key)))
+
+
+def _rests_on(solver: Reworker, index: int, at: int) -> bool:
+    moved = [Basis((Own(at, nudged(solver.keys[at], way)),)) for way in (100, -100)]
+    return any(solver.outcome(index, basis) != solver.keys[index] for basis in moved)
+
+
+def _departs(question: Question, earlier: Sequence[Judged], own: Answers) -> bool:
+    """Whether going on from these answers could lead outside what the later fields already accept."""
+    for at, values, _ in own:
+        field = question.fields[at]
+        if earlier[at].mark.verdict != "correct" or (isinstance(field, ChoiceField) and len(field.right) > 1):
+            return True
+        is_coarse = isinstance(field, NumberField) and ((field.value_places or 0) < 2)
+        if isinstance(field, NumberField) and values != (field.key if is_coarse else field.as_asked(field.key)):
+            return True
+    return bool(_mistakes_made(earlier)) or min(question.solver.replaced, default=len(earlier)) < len(earlier)
+
+
+def _bases(question: Question, earlier: Sequence[Judged], answer: Judged, own: Answers) -> Iterator[Basis]:
+    """All that the student may have gone on from, the likeliest first."""
+    fields = question.fields
+    # Wherever there was no slip, the calculator may have kept all its digits.
+    in_full = tuple(
+        Own(each.at, field.key) if verdict == "correct" and isinstance(field, NumberField) else each
+        for each, field, verdict in [(each, fields[each.at], earlier[each.at].mark.verdict) for each in own]
+        if verdict != "carried"
+    )
+    # An answer may be within the key's interval, and still have been worked from an error.
+    errors = tuple(each for each in in_full if earlier[each.at].mark.verdict != "correct")
+    # A 0 may be there only to fill a box.
+    meant = [tuple(each for each in way if not is_constant(fields, earlier, each.at)) for way in (own, in_full)]
+    made = _mistakes_made(earlier)
+    for mistake in dict.fromkeys([*(name for name in made if name in answer.mistakes), None, *made]):
+        for answers in dict.fromkeys([own, in_full, errors, *meant]):
+            yield Basis(answers, mistake)
+    if isinstance(fields[len(earlier)], ChoiceField):  # for a number, these are tried with the roundings
+        yield from (Basis(own, way=way) for way in question.solver.ways(len(earlier)))
+    yield from hidden_slips(fields, question.solver, earlier, own)
+
+
+def _sound(question: Question, earlier: Sequence[Judged], basis: Basis) -> Basis:
+    """Without the earlier answers that would give a point for no work, unless one slip explains them."""
+    fields, solver, index = question.fields, question.solver, len(earlier)
+    errors = [each.at for each in basis.answers if is_own_error(fields[each.at], earlier[each.at])]
+    if not errors or basis.slip is not None or basis.misread is not None:
+        return basis
+    is_copied = _is_copied(question, earlier)
+    if is_copied and len(errors) > 1:  # several slips do not land on another version's keys
+        return basis._replace(answers=tuple(each for each in basis.answers if each.at not in errors))
+    invented = [
+        at
+        for at in errors
+        if (is_copied or is_constant(fields, earlier, at) or not moves_with(solver, index, basis, at))
+        and not (_matters(solver, index, basis, at) and is_one_slip(fields, solver, earlier[: at + 1], basis.answers))
+    ]
+    return basis._replace(answers=tuple(each for each in basis.answers if each.at not in invented))
+
+
+def _matters(solver: Reworker, index: int, basis: Basis, at: int) -> bool:
+    """Whether it is worth looking for the slip. Two errors may each be enough alone, so both count as needed."""
+    alone = basis._replace(answers=tuple(each for each in basis.answers if each.at == at))
+    without = basis._replace(answers=tuple(each for each in basis.answers if each.at != at))
+    if solver.usual_outcome(index, without) != solver.usual_outcome(index, basis):
+        return True
+    return bool(solver.usual_outcome(index, alone) != solver.keys[index])
+
+
+def _is_copied(question: Question, earlier: Sequence[Judged]) -> bool:
+    """Another version's keys follow from each other too. One wrong number is some version's key by chance."""
+    numbers = [each for field, each in zip(question.fields, earlier, strict=False) if isinstance(field, NumberField)]
+    if wrong_entries(question.fields, earlier) < 2:
+        return False
+    return question.is_a_version(tuple(each.reading.values if each.reading else () for each in numbers))
+
+
+def _may_be_honest(question: Question, earlier: Sequence[Judged], answer: Judged) -> bool:
+    """Two slips in one part are likelier than a guess where little else is wrong, or a whole part is right."""
+    wrong = wrong_entries(question.fields, earlier)
+    if _is_copied(question, earlier):
+        return wrong == 2
+    boxes = zip(question.fields, [*earlier, answer], strict=False)
+    numbers = [each.reading.values for field, each in boxes if isinstance(field, NumberField) and each.reading]
+    if len(numbers) > 1 and is_uniform(sum(numbers, ())):
+        return False
+    return wrong <= 1 or any(
+        isinstance(field, NumberField) and each.mark.verdict in ("correct", "carried")
+        for field, each in zip(question.fields, earlier, strict=False)
+    )
+
+
+def _following(
+    question: Question, earlier: Sequence[Judged], answer: Judged, basis: Basis, reading: Reading, earned: Credit
+) -> Judged:
+    is_all_right = all(earlier[each.at].mark.verdict == "correct" for each in basis.answers)
+    # Going on from a right answer as it stands in its box is only rounding.
+    if basis.mistake or not is_all_right or question.solver.replaced:
+        earned = _carried(question, earned)
+    again = [name for name in (basis.mistake, *answer.mistakes) if name and name in _mistakes_made(earlier)]
+    marked = _marked(question.fields[len(earlier)], answer, reading, earned, tuple(again))
+    return replace(marked, mark=replace(marked.mark, mistake=basis.mistake or ""))
+
+
+def _with_new_mistake(question: Question, index: int, answer: Judged, own: Answers) -> Judged:
+    """Name a mistake that was made on top of an earlier slip."""
+    assert answer.reading is not None
+    solver, field = question.solver, question.fields[index]
+    followed = solver.usual_outcome(index, Basis(own))
+    if followed == solver.keys[index]:  # the slip changes nothing here, so the record has all there is
+        return answer
+    elsewhere = {name for each in question.fields for name in each.mistakes}
+    for name in solver.mistakes:
+        if name in field.mistakes or name not in elsewhere:
+            target = solver.outcome(index, Basis(own, name))
+            if target not in (None, followed) and field.gives(answer.reading, target, roughly=True):
+                return _named(answer, name)
+    return answer
+
+
+def _earned_anew(question: Question, index: int, answer: Judged, basis: Basis) -> tuple[Reading, Credit]:
+    """Nothing, where the basis leads to the key: the answer was judged against that already."""
+    assert answer.reading is not None
+    if question.solver.usual_outcome(index, basis) == question.solver.keys[index]:
+        return answer.reading, WRONG
+    return _earned(question, index, answer, basis)
+
+
+def _earned(question: Question, index: int, answer: Judged, basis: Basis) -> tuple[Reading, Credit]:
+    """The most that the answer earns if the basis is taken as right."""
+    assert answer.reading is not None and answer.readings is not None
+    reading, most, most_if_misread = answer.reading, WRONG, WRONG
+    for field in question.solver.fields(index, basis, _typed(answer)):
+        candidate, earned = field.best(answer.readings.meant, question.scoring)
+        if earned is CORRECT:
+            return candidate, earned
+        if earned.beats(most):
+            reading, most = candidate, earned
+        for other in answer.readings.possible:
+            if (earned := field.credit(other, question.scoring)).beats(most_if_misread):
+                most_if_misread = earned
+    if most_if_misread.beats(most):
+        raise CannotRework(TWO_READINGS)
+    return reading, most
+
+
+def _typed(answer: Judged) -> list[Vector]:
+    assert answer.readings is not None
+    return [reading.values for reading in (*answer.readings.meant, *answer.readings.possible)]
+
+
+def _carried(question: Question, earned: Credit) -> Credit:
+    verdict = "carried" if earned.verdict == "correct" else earned.verdict
+    return Credit(verdict, earned.share * question.scoring.carried)
+
+
+def _marked(field: Field, answer: Judged, reading: Reading, earned: Credit, mistakes: tuple[str, ...]) -> Judged:
+    mark = Mark(earned.verdict, earned.share, "", field.spelled(reading))
+    return _named(Judged(mark, reading, answer.readings), *mistakes)
+
+
+def _named(answer: Judged, *mistakes: str) -> Judged:
+    mark = replace(answer.mark, mistake=mistakes[0] if mistakes else "")
+    return replace(answer, mark=mark, mistakes=tuple(dict.fromkeys(mistakes)))
+
+
+def _in_review(answer: Judged, reason: str) -> Judged:
+    return replace(answer, mark=replace(answer.mark, verdict="review", share=ZERO, reason=reason))

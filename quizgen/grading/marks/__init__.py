@@ -1,1 +1,0 @@
-"""Marks the answers to one question: the key, named mistakes and carried credit."""

@@ -1,0 +1,152 @@
+"""Works an issued question again, by today's solver, from where a student stood."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property, partial
+from typing import Any, NamedTuple, TypeAlias
+
+from quizgen.answers import ChoiceField, Field, NumberField
+from quizgen.core.exact import Value, Vector, shaped
+from quizgen.core.schema import from_json, plain
+from quizgen.record import Item, Source
+from quizgen.registry import Registry
+from quizgen.solver.rounding import allowances, outcome
+from quizgen.solver.solution import Task
+from quizgen.solver.work import Run, Slip
+
+MAX_REMEMBERED = 64  # runs, for each question
+
+
+class Own(NamedTuple):
+    """A student's own answer, which later parts go on from."""
+
+    at: int  # the index of its field
+    values: Vector  # its entries, or the index of its option
+    is_rounded: bool = False  # the calculator may have held more digits, and the solver cannot know them
+
+
+Answers: TypeAlias = tuple[Own, ...]
+
+
+class Basis(NamedTuple):
+    """What a student went on from. With nothing in it, the work leads to the key."""
+
+    answers: Answers = ()
+    mistake: str | None = None
+    slip: Slip | None = None  # in a value that has no box
+    misread: Any = None  # the givens, with one of them taken wrongly
+    way: str | None = None  # another right way to work
+
+
+class CannotRework(Exception):
+    """Whether an answer follows from earlier ones cannot be known. The message says why."""
+
+
+class Reworker:
+    """The solver is not loaded until something is asked of it, which a right answer never does."""
+
+    def __init__(self, item: Item, source: Source, registry: Registry) -> None:
+        self._item, self._fields, self._source, self._registry = item, item.fields, source, registry
+        self._runs: dict[tuple[int, Basis], Run] = {}
+
+    @cached_property
+    def replaced(self) -> frozenset[int]:
+        """The fields whose keys a ruling has replaced. The recorded steps still show what was issued."""
+        return frozenset(index for index, field in enumerate(self._fields) if not self._is_as_issued(field))
+
+    @cached_property
+    def keys(self) -> list[Any]:
+        """Each field's outcome when nothing goes wrong."""
+        return [outcome(self._solved[2].parts.get(field.part)) for field in self._fields]
+
+    @property
+    def mistakes(self) -> Collection[str]:
+        return self._solved[2].named
+
+    @property
+    def given(self) -> Any:
+        return self._solved[1]
+
+    def outcome(self, index: int, basis: Basis, **how: Any) -> Any:
+        """The field's entries or right options, or None where the arithmetic fails before it."""
+        return outcome(self._rerun(index, basis, **how).parts.get(self._fields[index].part))
+
+    def usual_outcome(self, index: int, basis: Basis) -> Any:
+        """The same, remembered: for a basis that is asked about again."""
+        return outcome(self._run(index, basis).parts.get(self._fields[index].part))
+
+    def fields(self, index: int, basis: Basis, typed: Sequence[Vector]) -> Iterator[Field]:
+        """The field as it would be keyed on this basis, once for each way of working that could lead to `typed`."""
+        asked, run = self._fields[index], self._run(index, basis)
+        if isinstance(part := run.parts.get(asked.part), ChoiceField):
+            yield part
+        elif part is not None and isinstance(asked, NumberField):
+            yield from allowances(asked, run, partial(self._rerun, index, basis), typed)
+
+    def ways(self, index: int) -> Collection[str]:
+        return self._run(index, Basis()).ways_met
+
+    def working(self, index: int, basis: Basis) -> dict[str, Value]:
+        """What is written down between the box before this one and this one, the latest first."""
+        boxes, found = {field.part for field in self._fields}, {}
+        for name, value in list(reversed((self._run(index, basis).trail or {}).items()))[1:]:
+            if name in boxes:
+                break
+            found[name] = value
+        return found
+
+    def _run(self, index: int, basis: Basis) -> Run:
+        if basis.misread is not None:  # givens cannot always be hashed
+            return self._rerun(index, basis, trail={})
+        if (index, basis) not in self._runs:
+            if len(self._runs) >= MAX_REMEMBERED:
+                self._runs.clear()
+            self._runs[index, basis] = self._rerun(index, basis, trail={})
+        return self._runs[index, basis]
+
+    def _rerun(self, index: int, basis: Basis, **how: Any) -> Run:
+        task, given, _ = self._solved
+        answers: dict[str, Any] = {}
+        for at, values, _ in basis.answers:
+            field = self._fields[at]
+            answers[field.part] = shaped(values, field.shape) if isinstance(field, NumberField) else values[0]
+        try:
+            return task.attempt(
+                given if basis.misread is None else basis.misread,
+                answers=answers,
+                rounded_answers=[self._fields[own.at].part for own in basis.answers if own.is_rounded],
+                mistake=basis.mistake,
+                slip=basis.slip,
+                last=self._fields[index].part,
+                **({"ways": [basis.way]} if basis.way else {}) | how,
+            )
+        except Exception:  # a plugin can raise anything at a student's numbers
+            return Run()
+
+    def _is_as_issued(self, field: Field) -> bool:
+        if isinstance(field, NumberField):
+            return bool(plain(shaped(field.key, field.shape)) == self._issued.get(field.part))
+        return not isinstance(field, ChoiceField) or field.calculated or field.accepts(self._issued.get(field.part, ()))
+
+    @cached_property
+    def _issued(self) -> dict[str, Any]:
+        return from_json(self._item.steps, dict[str, Any])
+
+    @property
+    def _solved(self) -> tuple[Task, Any, Run]:
+        if self._solved_as_issued is not None:
+            return self._solved_as_issued
+        if self._source.type not in self._registry:
+            raise CannotRework(f"the type '{self._source.type}' is not loaded (give its file with --plugin)")
+        raise CannotRework(f"the type '{self._source.type}' no longer gives the key that was issued")
+
+    @cached_property
+    def _solved_as_issued(self) -> tuple[Task, Any, Run] | None:
+        parts = [field.part for field in self._fields if isinstance(field, NumberField | ChoiceField)]
+        try:
+            problem = self._registry[self._source.type]
+            task, given = self._source.task(problem), from_json(self._item.given, problem.given_type)
+            run = task.run(given)
+            is_same = plain([run.steps[part] for part in parts]) == [self._issued[part] for part in parts]
+        except Exception:
+            return None
+        return (task, given, run) if is_same else None

@@ -1,0 +1,152 @@
+"""Tells an honest slip from an invented answer, by that question alone.
+
+`earlier` is always the answers to the first so many fields, as marked.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
+
+from quizgen.answers import ChoiceField, Field, Judged, NumberField, is_uniform
+from quizgen.core.exact import HALF, ONE, ZERO, Fraction, Vector, flat, shape_of, shaped
+from quizgen.grading.rework import Answers, Basis, Own, Reworker
+from quizgen.solver.slips import Change, lost_sign, reversible_slips, slips, slips_in_working, with_one_changed
+from quizgen.solver.work import NOTE, Slip
+
+
+def own_answers(fields: Sequence[Field], earlier: Sequence[Judged], unknown: Collection[int] = ()) -> Answers:
+    """Those that later parts can be worked from: one option, or as many numbers as were asked."""
+    found = []
+    for at, (field, answer) in enumerate(zip(fields, earlier, strict=False)):
+        if answer.reading is None or at in unknown:
+            continue
+        values = answer.reading.values
+        if isinstance(field, ChoiceField) and len(values) == 1 and not field.calculated:
+            found.append(Own(at, values))
+        elif isinstance(field, NumberField) and len(values) == len(field.key):
+            found.append(Own(at, values, field.places is not None and answer.mark.verdict != "correct"))
+    return tuple(found)
+
+
+def is_own_error(field: Field, answer: Judged) -> bool:
+    """A wrong number that neither a named mistake nor an earlier answer accounts for."""
+    is_accounted_for = answer.mistakes or answer.mark.verdict in ("correct", "carried", "rounding")
+    return isinstance(field, NumberField) and answer.reading is not None and not is_accounted_for
+
+
+def wrong_entries(fields: Sequence[Field], earlier: Sequence[Judged]) -> int:
+    """How many numbers are wrong in those errors."""
+    return sum(
+        len(_missed(field, answer.reading.values))
+        for field, answer in zip(fields, earlier, strict=False)
+        if isinstance(field, NumberField) and answer.reading is not None and is_own_error(field, answer)
+    )
+
+
+def is_constant(fields: Sequence[Field], earlier: Sequence[Judged], at: int) -> bool:
+    """An error made only of 0, 1 and −1, or of one number again and again, in a list or from box to box."""
+    reading = earlier[at].reading
+    if reading is None or not is_own_error(fields[at], earlier[at]):
+        return False
+    errors = [each.reading for field, each in zip(fields, earlier, strict=False) if is_own_error(field, each)]
+    return set(reading.values) <= {0, 1, -1} or is_uniform(reading.values) or errors.count(reading) > 1
+
+
+def moves_with(solver: Reworker, index: int, basis: Basis, at: int) -> bool:
+    """Whether a part needs the very numbers of an earlier answer. Any large output gives a hinge loss of 0."""
+    followed = solver.usual_outcome(index, basis)
+    for way in (1, -1):
+        moved = [Own(at, nudged(each.values, way)) if each.at == at else each for each in basis.answers]
+        if solver.outcome(index, basis._replace(answers=tuple(moved))) == followed:
+            return False
+    return True
+
+
+def nudged(values: Vector, way: int) -> Vector:
+    """Entries move by different amounts, since softmax and scaling ignore a common shift. Whole numbers stay whole."""
+    step = way * (ONE if all(value.denominator == 1 for value in values) else Fraction(1, 1000))
+    return tuple([value + step * (1 + position**2 % 7) for position, value in enumerate(values)])
+
+
+def is_one_slip(fields: Sequence[Field], solver: Reworker, earlier: Sequence[Judged], own: Answers) -> bool:
+    """Whether one slip gives the last of these answers: in the answer itself, in its working, or in a given."""
+    at, field, reading = len(earlier) - 1, fields[len(earlier) - 1], earlier[-1].reading
+    assert isinstance(field, NumberField) and reading is not None
+    typed, basis = reading.values, Basis(tuple(each for each in own if each.at < at))
+    if (expected := solver.usual_outcome(at, basis)) is None or len(expected) != len(typed):
+        return False
+    if 2 * len(_missed(field, typed)) < len(typed):  # nobody invents a list that is mostly right
+        return True
+    missed = [place for place, value in enumerate(typed) if not _is_near(field, place, value, expected[place])]
+    if not missed:  # it is all but right, or else it follows from an earlier answer that looks invented
+        return bool(expected == solver.keys[at])
+    if len(missed) == 1 and len(typed) > 1 and not is_uniform(typed):
+        return True
+    if len(missed) == 1 and _is_miswritten(field, missed[0], typed[missed[0]], expected[missed[0]]):
+        return True
+    # Other ways have other working to slip in. That is a long search, so it is made only for a first error.
+    ways = [None, *solver.ways(at)] if wrong_entries(fields, earlier) == 1 else [None]
+    slipped = chain(*[_slipped(solver, at, basis._replace(way=way)) for way in ways], _misread(solver, basis, slips))
+    return any(_leads_to(field, solver, at, each, typed) for each in slipped)
+
+
+def hidden_slips(fields: Sequence[Field], solver: Reworker, earlier: Sequence[Judged], own: Answers) -> Iterator[Basis]:
+    """Slips that give the first error, and also reach the next field by a way that passes through no box.
+
+    An error term that is wrong spoils the gradients of both layers, though neither is worked from the other.
+    """
+    first = next((each for each in own if earlier[each.at].mark.verdict != "correct"), None)
+    if first is None or not isinstance(field := fields[first.at], NumberField):
+        return
+    before = Basis(tuple(each for each in own if each.at < first.at))
+    slipped = list(_misread(solver, before, lost_sign))
+    if _shares_working(solver, first.at, len(earlier), before, Basis(own)):
+        slipped += _slipped(solver, first.at, before)
+    yield from (
+        each._replace(answers=own) for each in slipped if _leads_to(field, solver, first.at, each, first.values)
+    )
+
+
+def _shares_working(solver: Reworker, at: int, index: int, before: Basis, basis: Basis) -> bool:
+    """Whether a later field uses a value from the working for an earlier one. Such a value is a step, with a name."""
+    steps = {name: value for name, value in solver.working(at, before).items() if not name.startswith(NOTE)}
+    probes = [
+        Slip(name, shaped(nudged(flat(value), way), shape_of(value)))
+        for name, value in steps.items()
+        for way in (1000, -1000)  # far enough to cross a ReLU's bend
+    ]
+    followed = solver.usual_outcome(index, basis)
+    return any(solver.outcome(index, basis._replace(slip=probe)) != followed for probe in probes)
+
+
+def _slipped(solver: Reworker, at: int, basis: Basis) -> Iterator[Basis]:
+    for name, value in solver.working(at, basis).items():
+        yield from (basis._replace(slip=Slip(name, other)) for other in with_one_changed(value, slips_in_working))
+
+
+def _misread(solver: Reworker, basis: Basis, change: Change) -> Iterator[Basis]:
+    return (basis._replace(misread=given) for given in with_one_changed(solver.given, change))
+
+
+def _leads_to(field: NumberField, solver: Reworker, at: int, basis: Basis, typed: Vector) -> bool:
+    target = solver.outcome(at, basis)
+    if target is None or len(target) != len(typed) or target == solver.usual_outcome(at, Basis(basis.answers)):
+        return False
+    return all(_is_near(field, place, value, target[place]) for place, value in enumerate(typed))
+
+
+def _is_miswritten(field: NumberField, place: int, typed: Fraction, expected: Fraction) -> bool:
+    # Backwards too: the student's own rounding may differ from the key's in the very digit that was swapped.
+    return any(_is_near(field, place, typed, each) for each in slips(expected, field.value_places)) or any(
+        _is_near(field, place, each, expected) for each in reversible_slips(typed, field.value_places)
+    )
+
+
+def _is_near(field: NumberField, place: int, value: Fraction, target: Fraction) -> bool:
+    """Where the answer is rounded, so was the working, and a slip can make that count for more than in the key."""
+    more = ZERO if field.places is None else (abs(target - field.key[place]) + HALF) / 100
+    return bool(abs(value - target) <= field.slack(place, target) + more)
+
+
+def _missed(field: NumberField, values: Vector) -> list[int]:
+    spans = zip(values, field.low, field.high, strict=False)
+    return [place for place, (value, low, high) in enumerate(spans) if value is None or not low <= value <= high]

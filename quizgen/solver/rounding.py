@@ -1,0 +1,239 @@
+"""How people round on the way to an answer, and so which answers are right.
+
+A field is issued with an interval that covers students who round every step alike; an LMS gets that interval too.
+Grading goes further with an answer that falls just outside it: see `allowances`.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import combinations
+from random import Random
+from typing import Any, TypeAlias
+
+from msgspec.structs import replace
+
+from quizgen.answers import ChoiceField, Field, NumberField
+from quizgen.core.exact import HALF, Fraction, Vector, fits, flat, places_to_show, rounded, shape_of
+from quizgen.solver.work import NumberPart, Rounding, Run, Written, all_fit
+
+Rerun: TypeAlias = Callable[..., Run]  # the same solution again; it takes the fields of `Run` to set
+
+MIXTURES = 24  # students who round some values and not others
+_NEAR = Fraction(1, 20)
+
+
+def steps_to(places: int) -> Rounding:
+    """Rounds the results that the worked solution names."""
+    return lambda value, kind, printed: value if kind == "note" else rounded(value, max(places, printed))
+
+
+def boxes_only(value: Fraction, kind: Written, printed: int) -> Fraction:
+    """The steps stay in the calculator, but each part is taken up from its box."""
+    return rounded(value, max(2, printed)) if kind in ("part", "answer") else value
+
+
+def everything_to(places: int) -> Rounding:
+    """Rounds all that is written down, but keeps two significant digits."""
+    return lambda value, kind, printed: jotted(value, places)
+
+
+def _reciprocals_to(places: int, others: Rounding | None = None) -> Rounding:
+    def rounding(value: Fraction, kind: Written, printed: int) -> Fraction:
+        if kind == "reciprocal":
+            return jotted(value, places)
+        return value if others is None else others(value, kind, printed)
+
+    return rounding
+
+
+def _leaning(side: int) -> Rounding:
+    """Rounds only where that moves the value to one side, so that no two errors cancel."""
+
+    def rounding(value: Fraction, kind: Written, printed: int) -> Fraction:
+        if kind == "answer":
+            return value + Fraction(side, 2 * 10**printed)
+        return (max if side > 0 else min)(value, jotted(value, 2), jotted(value, 3))
+
+    return rounding
+
+
+def _mixture(seed: int) -> Rounding:
+    chance = Random(seed).random
+
+    def rounding(value: Fraction, kind: Written, printed: int) -> Fraction:
+        toss = chance()
+        if kind == "answer":
+            return value + Fraction(1 if toss < 0.5 else -1, 2 * 10**printed)
+        if toss < 0.5:
+            return jotted(value, 2)
+        return jotted(value, 3) if toss < 0.7 else value
+
+    return rounding
+
+
+def jotted(value: Fraction, places: int) -> Fraction:
+    """Rounded to `places`, or to more if it takes that to keep two significant digits."""
+    return value if fits(value, places) else rounded(value, places_to_show(value, places))
+
+
+def outcome(part: NumberPart | Field | None) -> Any:
+    """What a run gave for one part: its entries, its right options, or None."""
+    if isinstance(part, NumberPart):
+        return flat(part.value)
+    return part.right if isinstance(part, ChoiceField) else None
+
+
+def keyed_fields(run: Run, rerun: Rerun, mistakes: Iterable[Run] = ()) -> list[Field]:
+    """The fields of the true run, each accepting what rounding on the way would give, but none of `mistakes` for it."""
+    by_steps: list[Run] = []
+    by_everything: list[Run] = []
+    if run.rounds:
+        by_steps = [rerun(rounding=steps_to(2))]
+        if len(run.part_names) > 1:
+            by_steps.append(rerun(rounding=boxes_only))
+        asked = max([2, *(part.places or 0 for part in run.parts.values() if isinstance(part, NumberPart))])
+        by_everything = [rerun(rounding=everything_to(places)) for places in (asked, asked + 1)]
+    fields: list[Field] = []
+    for name, part in run.parts.items():
+        if isinstance(part, NumberPart):
+            if not part.follows_rounding:
+                fields.append(number_field(name, part))
+                continue
+            moved = _outcomes(name, by_steps)
+            field = number_field(name, part, moved)
+            if field.places is None:  # it comes out exactly, unless two places only happened to change nothing
+                finer = [rerun(rounding=steps_to(places), last=name) for places in (3, 4)]
+                field = number_field(name, part, moved := _outcomes(name, finer))
+            fields.append(_widened(field, part, moved, _outcomes(name, by_everything), _outcomes(name, mistakes)))
+        elif isinstance(part, ChoiceField) and run.rounds and not part.select_all:
+            chosen = sum(_outcomes(name, by_steps + by_everything), part.right)
+            fields.append(replace(part, right=tuple(dict.fromkeys(chosen))))
+        else:
+            fields.append(part)
+    return fields
+
+
+def _widened(
+    field: NumberField, part: NumberPart, moved: list[Vector], further: list[Vector], mistakes: list[Vector]
+) -> NumberField:
+    denied = [] if field.places is None else [each for each in further if not field.accepts(field.as_asked(each))]
+    if not denied:
+        return field
+    wide = number_field(field.part, part, moved + denied, field.places)
+    return field if any(wide.accepts(each) and not field.accepts(each) for each in mistakes) else wide
+
+
+def number_field(name: str, part: NumberPart, moved: Sequence[Vector] = (), places: int | None = None) -> NumberField:
+    """Right within half a unit of the last place; where rounding `moved` it, over all that range and 1.5 units more."""
+    key = low = high = flat(part.value)
+    moved = [values for values in moved if values != key and len(values) == len(key)]
+    shift = 2 if part.percent else 0
+    places = part.places if places is None else places
+    if places is None and (moved or not all_fit(key, 10 ** (part.exact_to + shift))):
+        places = 2
+    if places is not None:
+        half = HALF / 10 ** (places + shift)
+        spans = [(min(entries), max(entries)) for entries in zip(key, *moved, strict=True)]
+        # The extra unit is for the student who does the same sums in another order.
+        low = tuple([least - (half if least == most else 3 * half) for least, most in spans])
+        high = tuple([most + (half if least == most else 3 * half) for least, most in spans])
+    shape = shape_of(part.value)
+    return NumberField(
+        part=name, key=key, low=low, high=high, shape=shape, places=places, percent=part.percent, unit=part.unit
+    )
+
+
+def allowances(asked: NumberField, run: Run, rerun: Rerun, typed: Sequence[Vector]) -> Iterator[NumberField]:
+    """The field of `run`, and again each time that some honest rounding is found for one more entry of `typed`.
+
+    `run` has its trail. The quickest roundings come first, and those that lead nowhere near are not followed up.
+    """
+    candidates = _candidates(asked, run, rerun, typed)
+    yield (field := next(candidates))
+    for other in candidates:
+        spans = list(zip(field.low, field.high, strict=True))
+        for values in typed:
+            for at, (value, low, high) in enumerate(zip(values, other.low, other.high, strict=False)):
+                if value is not None and low <= value <= high and not spans[at][0] <= value <= spans[at][1]:
+                    spans[at] = min(value, spans[at][0]), max(value, spans[at][1])
+        lows, highs = zip(*spans, strict=True)
+        if (lows, highs) != (field.low, field.high):
+            yield (field := replace(field, low=lows, high=highs))
+
+
+def _candidates(asked: NumberField, run: Run, rerun: Rerun, typed: Sequence[Vector]) -> Iterator[NumberField]:
+    part = run.parts[asked.part]
+    assert isinstance(part, NumberPart) and run.trail is not None
+    key = flat(part.value)
+
+    def results(*roundings: Rounding, ways: Sequence[str] = ()) -> list[Vector]:
+        found = _outcomes(asked.part, [rerun(rounding=rounding, ways=ways) for rounding in roundings])
+        return [values for values in found if len(values) == len(key)]
+
+    def covering(found: list[Vector]) -> Iterator[NumberField]:
+        if asked.places is None and key == asked.key:
+            return _exactly(asked, found)
+        return iter([number_field(asked.part, part, found, asked.places)])
+
+    plain = number_field(asked.part, part, (), asked.places)
+    yield plain
+    if plain.value_places is not None and plain.value_places <= 2:  # 0.8249 is written 0.825, and that 0.83
+        twice = tuple([rounded(rounded(entry, plain.value_places + 1), plain.value_places) for entry in key])
+        yield replace(plain, low=tuple(map(min, plain.low, twice)), high=tuple(map(max, plain.high, twice)))
+    *before, _ = run.trail.values()
+    rounds = run.rounds or bool(run.rounded_answers) or not all_fit(tuple(before), 100)
+    if rounds and _is_within(typed, key, [], _NEAR + max(map(abs, key)) / 2 + 20 * plain.slack(0, key[0])):
+        found = results(everything_to(2), _leaning(1), _leaning(-1))
+        yield from covering(found)
+        if _is_within(typed, key, found, _NEAR + 3 * plain.slack(0, key[0]), times=4):
+            found += results(everything_to(3), everything_to(4), steps_to(2), steps_to(3), boxes_only)
+            yield from covering(found)
+            yield from covering(found + results(*map(_mixture, range(MIXTURES))))
+    for found in _by_other_ways(list(run.ways_met), results, lambda found: _is_within(typed, key, found, _NEAR)):
+        yield from _exactly(asked, found) if asked.places is None and key == asked.key else _near(plain, found, rounds)
+
+
+def _by_other_ways(
+    ways: list[str], results: Callable[..., list[Vector]], is_near: Callable[[list[Vector]], bool]
+) -> Iterator[list[Vector]]:
+    """Each way is judged apart: 0.17 × 900 is a mean of 153 for 150, but that does not make 151 right."""
+    first = [results(everything_to(2), ways=[way]) for way in ways]
+    yield from first
+    if is_near([values for found in first for values in found]):
+        for taken in (*combinations(ways, 1), *combinations(ways, 2)):
+            for places in (2, 3):
+                others = (everything_to(places), None, *([_leaning(1), _leaning(-1)] if len(taken) == 1 else []))
+                yield results(*[_reciprocals_to(places, each) for each in others], ways=taken)
+
+
+def _near(field: NumberField, found: list[Vector], rounds: bool) -> Iterator[NumberField]:
+    if found:
+        margin = (3 * HALF if rounds else HALF) / 10 ** (2 if field.value_places is None else field.value_places)
+        # With nothing else to round, only the very results count.
+        for group in [found] if rounds else [[values] for values in found]:
+            low = tuple([min(entries) - margin for entries in zip(*group, strict=True)])
+            high = tuple([max(entries) + margin for entries in zip(*group, strict=True)])
+            yield replace(field, low=low, high=high)
+
+
+def _exactly(field: NumberField, found: list[Vector]) -> Iterator[NumberField]:
+    """Where the exact value is asked, nothing between these results is right, nor is the key itself rounded."""
+    for values in dict.fromkeys(found):
+        yield replace(field, low=values, high=values)
+        for places in (2, 3, 4):
+            short = tuple([rounded(entry, places) for entry in values])
+            if short not in (values, tuple([rounded(entry, places) for entry in field.key])):
+                yield replace(field, low=short, high=short)
+
+
+def _is_within(typed: Sequence[Vector], key: Vector, found: list[Vector], margin: Fraction, times: int = 2) -> bool:
+    """Whether some entry that is not yet right is as near to the key as so many `times` what was `found`."""
+    reach = times * max([abs(a - b) for values in found for a, b in zip(values, key, strict=True)], default=0) + margin
+    return any(
+        value is not None and 0 < abs(value - aim) <= reach
+        for values in typed
+        for value, aim in zip(values, key, strict=False)
+    )
+
+
+def _outcomes(name: str, runs: Iterable[Run]) -> list[Any]:
+    return [outcome(run.parts[name]) for run in runs if name in run.parts]
