@@ -50,7 +50,8 @@ def _scaled(value: Fraction, places: int) -> int:
 
 def rounded(value: Fraction, places: int) -> Fraction:
     """Round halves away from zero, as schools teach."""
-    return value if fits(value, places) else Fraction(_scaled(value, places), 10**places)
+    scale = 10**places
+    return Fraction(_scaled(value, places), scale) if scale % value.denominator else value
 
 
 def truncated(value: Fraction, places: int) -> Fraction:

@@ -112,10 +112,10 @@ class Pencil:
         """For a divisor that formulas print as a factor (1/n), or that is used several times."""
         return value * self.note_reciprocal(by) if self.goes_by(way) else value / by
 
-    def mean(self, values: Sequence[Fraction], way: str = "reciprocal") -> Fraction:
+    def mean(self, values: Sequence[Fraction]) -> Fraction:
         if self.goes_by("term by term"):
             return total(self.note(tuple([value / len(values) for value in values])))
-        return self.divide(self.note(total(values)), Fraction(len(values)), way)
+        return self.divide(self.note(total(values)), Fraction(len(values)))
 
     def squared_gaps(self, values: Vector, centre: Fraction) -> tuple[Vector, Fraction]:
         """Each value's squared distance from their mean, and the sum of those."""
@@ -123,6 +123,10 @@ class Pencil:
         if self.goes_by("mean of squares"):
             return squares, dot(values, values) - len(values) * self.note(centre * centre)
         return squares, self.note(total(squares))
+
+    def variance(self, summed: Fraction, count: int) -> Fraction:
+        """Its formula is often printed with 1/n, so even a student who divides for a mean may multiply here."""
+        return self.divide(summed, Fraction(count), "reciprocal" if self.goes_by("reciprocal") else "1/n in a variance")
 
     def log(self, value: Fraction, base: Fraction) -> Fraction:
         """As on a calculator that has no key for this base."""

@@ -30,6 +30,7 @@ from quizgen.grading.slips import (
     is_constant,
     is_one_slip,
     is_own_error,
+    is_unknown,
     moves_with,
     nudged,
     own_answers,
@@ -37,7 +38,6 @@ from quizgen.grading.slips import (
 )
 from quizgen.record import Scoring
 
-LARGEST = 10**6  # times the key, or times 1: beyond it a student's number is not handed to a solver
 NO_SLIP = "it follows from an earlier answer, but no single slip explains that answer"
 
 
@@ -46,6 +46,7 @@ class Question(NamedTuple):
     scoring: Scoring
     solver: Reworker
     is_a_version: Callable[[tuple[Vector, ...]], bool]  # whether some version's keys start with these numbers
+    explained: dict[tuple[Reading | None, ...], bool]  # remembers the searches for a slip, which are long
 
 
 def marks_in_context(question: Question, answers: Sequence[Judged]) -> tuple[Mark, ...]:
@@ -64,7 +65,7 @@ def marks_in_context(question: Question, answers: Sequence[Judged]) -> tuple[Mar
 def _after_rounding(question: Question, index: int, answer: Judged) -> Judged:
     """An answer is right if some honest rounding of the steps gives it."""
     field = question.fields[index]
-    if not isinstance(field, NumberField) or not _could_be_rounded(field, answer):
+    if not isinstance(field, NumberField) or not _could_be_rounded(field, answer, len(question.fields)):
         return answer
     shown_before = {name for each in question.fields[:index] for name in each.mistakes}
     if any(field.as_asked(field.mistakes[name]) in _typed(answer) for name in set(answer.mistakes) - shown_before):
@@ -77,12 +78,12 @@ def _after_rounding(question: Question, index: int, answer: Judged) -> Judged:
     return answer
 
 
-def _could_be_rounded(field: NumberField, answer: Judged) -> bool:
+def _could_be_rounded(field: NumberField, answer: Judged, parts: int) -> bool:
     """A quick test, which saves loading the solver for most wrong answers."""
+    # Two significant digits are out by a twentieth at most, but an author's expression may magnify that.
+    share = Fraction(1, 2) if parts == 1 and field.places is not None else Fraction(1, 10)
     return any(
-        value is not None
-        and not low <= value <= high
-        and abs(value - key) <= abs(key) / (10 if field.places is None else 2) + Fraction(1, 4)
+        value is not None and not low <= value <= high and abs(value - key) <= abs(key) * share + Fraction(1, 4)
         for values in _typed(answer)
         for value, low, key, high in zip(values, field.low, field.key, field.high, strict=False)
     )
@@ -95,7 +96,11 @@ def _after_earlier_answers(question: Question, earlier: Sequence[Judged], answer
         answer = _likeliest_mistake_first(question, earlier, answer)
         name = answer.mistakes[0]
         if name in _mistakes_made(earlier) and (is_a_listed_value or _was_made_throughout(question, earlier, name)):
-            return _same_mistake_again(question, field, answer)
+            answer = _same_mistake_again(question, field, answer)
+            if answer.mark.verdict == "rounding":  # it may be the working that was rounded, and not the answer
+                with suppress(CannotRework):
+                    return _reworked(question, earlier, answer)
+            return answer
     if is_a_listed_value:  # what follows from a slip is not among the options
         return answer
     try:
@@ -139,8 +144,7 @@ def _same_mistake_again(question: Question, field: Field, answer: Judged) -> Jud
 
 def _reworked(question: Question, earlier: Sequence[Judged], answer: Judged) -> Judged:
     index, solver = len(earlier), question.solver
-    unknown = [at for at, each in enumerate(earlier) if _is_unknown(question.fields[at], each)]
-    own = own_answers(question.fields, earlier, unknown)
+    own = own_answers(question.fields, earlier)
     departs = _departs(question, earlier, own)
     best, unexplained = answer, False
     for basis in _bases(question, earlier, answer, own) if departs else ():
@@ -159,24 +163,13 @@ def _reworked(question: Question, earlier: Sequence[Judged], answer: Judged) -> 
         return best
     if departs and solver.usual_outcome(index, Basis(own)) is None and _may_be_honest(question, earlier, answer):
         raise CannotRework("the arithmetic fails with that answer")
-    if any(_rests_on(solver, index, at) for at in unknown):
+    if any(is_unknown(question.fields[at], each) and _rests_on(solver, index, at) for at, each in enumerate(earlier)):
         raise CannotRework("that answer is in doubt")
     if unexplained:  # it earns no more, but no mistake was made here
         is_for_review = not answer.mark.share and _may_be_honest(question, earlier, answer)
-        return _in_review(_named(answer), NO_SLIP) if is_for_review else _named(answer)
+        answer = replace(answer, mark=replace(answer.mark, mistake=""))
+        return _in_review(answer, NO_SLIP) if is_for_review else answer
     return _with_new_mistake(question, index, answer, own) if departs and not answer.mistakes else answer
-
-
-def _is_unknown(field: Field, answer: Judged) -> bool:
-    """Whether the student may have gone on from a number that cannot be worked with."""
-    if not isinstance(field, NumberField) or answer.mark.verdict == "correct":
-        return False
-    if answer.reading is None:
-        return any(map(str.isdecimal, answer.mark.reading))
-    if answer.reading.has_holes:
-        return True
-    largest = max(map(abs, answer.reading.values))
-    return bool(largest > LARGEST and largest > LARGEST * max(map(abs, field.key)))
 
 
 def _rests_on(solver: Reworker, index: int, at: int) -> bool:
@@ -186,13 +179,15 @@ def _rests_on(solver: Reworker, index: int, at: int) -> bool:
 
 def _departs(question: Question, earlier: Sequence[Judged], own: Answers) -> bool:
     """Whether going on from these answers could lead outside what the later fields already accept."""
+    is_a_choice = isinstance(question.fields[len(earlier)], ChoiceField)
     for at, values, _ in own:
         field = question.fields[at]
         if earlier[at].mark.verdict != "correct" or (isinstance(field, ChoiceField) and len(field.right) > 1):
             return True
-        is_coarse = isinstance(field, NumberField) and ((field.value_places or 0) < 2)
-        if isinstance(field, NumberField) and values != (field.key if is_coarse else field.as_asked(field.key)):
-            return True
+        if isinstance(field, NumberField) and values != field.key:
+            # A later interval allows for the key written to two places or more.
+            if is_a_choice or (field.value_places or 0) < 2 or values != field.as_asked(field.key):
+                return True
     return bool(_mistakes_made(earlier)) or min(question.solver.replaced, default=len(earlier)) < len(earlier)
 
 
@@ -225,15 +220,22 @@ def _sound(question: Question, earlier: Sequence[Judged], basis: Basis) -> Basis
     if not errors or basis.slip is not None or basis.misread is not None:
         return basis
     is_copied = _is_copied(question, earlier)
-    if is_copied and len(errors) > 1:  # several slips do not land on another version's keys
-        return basis._replace(answers=tuple(each for each in basis.answers if each.at not in errors))
+    # Several slips do not land on another version's keys, and nobody slips in part after part.
+    may_have_slipped = len(errors) <= (1 if is_copied else 2)
     invented = [
         at
         for at in errors
         if (is_copied or is_constant(fields, earlier, at) or not moves_with(solver, index, basis, at))
-        and not (_matters(solver, index, basis, at) and is_one_slip(fields, solver, earlier[: at + 1], basis.answers))
+        and not (may_have_slipped and _matters(solver, index, basis, at) and _is_explained(question, earlier, at))
     ]
     return basis._replace(answers=tuple(each for each in basis.answers if each.at not in invented))
+
+
+def _is_explained(question: Question, earlier: Sequence[Judged], at: int) -> bool:
+    so_far = tuple(each.reading for each in earlier[: at + 1])
+    if so_far not in question.explained:
+        question.explained[so_far] = is_one_slip(question.fields, question.solver, earlier[: at + 1])
+    return question.explained[so_far]
 
 
 def _matters(solver: Reworker, index: int, basis: Basis, at: int) -> bool:

@@ -43,7 +43,7 @@ class Marker:
         if question is None:
             solver = Reworker(item, self._record.source(item), self._registry)
             is_a_version = partial(self._is_a_version, item.number)
-            context = Question(item.fields, self._record.settings.scoring, solver, is_a_version)
+            context = Question(item.fields, self._record.settings.scoring, solver, is_a_version, {})
             question = self._questions[id(item)] = _Question(item, self._record.settings, context)
         self._remembered += 1 + sum(map(len, texts)) // 200
         marks = question.marks[texts] = question.mark(texts)

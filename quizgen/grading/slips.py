@@ -3,7 +3,7 @@
 `earlier` is always the answers to the first so many fields, as marked.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from quizgen.answers import ChoiceField, Field, Judged, NumberField, is_uniform
@@ -12,12 +12,26 @@ from quizgen.grading.rework import Answers, Basis, Own, Reworker
 from quizgen.solver.slips import Change, lost_sign, reversible_slips, slips, slips_in_working, with_one_changed
 from quizgen.solver.work import NOTE, Slip
 
+LARGEST = 10**6  # times the key, or times 1: beyond it a student's number is not handed to a solver
 
-def own_answers(fields: Sequence[Field], earlier: Sequence[Judged], unknown: Collection[int] = ()) -> Answers:
+
+def is_unknown(field: Field, answer: Judged) -> bool:
+    """Whether the student may have gone on from a number that cannot be worked with."""
+    if not isinstance(field, NumberField) or answer.mark.verdict == "correct":
+        return False
+    if answer.reading is None:
+        return any(map(str.isdecimal, answer.mark.reading))
+    if answer.reading.has_holes:
+        return True
+    largest = max(map(abs, answer.reading.values))
+    return bool(largest > LARGEST and largest > LARGEST * max(map(abs, field.key)))
+
+
+def own_answers(fields: Sequence[Field], earlier: Sequence[Judged]) -> Answers:
     """Those that later parts can be worked from: one option, or as many numbers as were asked."""
     found = []
     for at, (field, answer) in enumerate(zip(fields, earlier, strict=False)):
-        if answer.reading is None or at in unknown:
+        if answer.reading is None or is_unknown(field, answer):
             continue
         values = answer.reading.values
         if isinstance(field, ChoiceField) and len(values) == 1 and not field.calculated:
@@ -67,11 +81,11 @@ def nudged(values: Vector, way: int) -> Vector:
     return tuple([value + step * (1 + position**2 % 7) for position, value in enumerate(values)])
 
 
-def is_one_slip(fields: Sequence[Field], solver: Reworker, earlier: Sequence[Judged], own: Answers) -> bool:
+def is_one_slip(fields: Sequence[Field], solver: Reworker, earlier: Sequence[Judged]) -> bool:
     """Whether one slip gives the last of these answers: in the answer itself, in its working, or in a given."""
     at, field, reading = len(earlier) - 1, fields[len(earlier) - 1], earlier[-1].reading
     assert isinstance(field, NumberField) and reading is not None
-    typed, basis = reading.values, Basis(tuple(each for each in own if each.at < at))
+    typed, basis = reading.values, Basis(own_answers(fields, earlier[:-1]))
     if (expected := solver.usual_outcome(at, basis)) is None or len(expected) != len(typed):
         return False
     if 2 * len(_missed(field, typed)) < len(typed):  # nobody invents a list that is mostly right
@@ -83,9 +97,7 @@ def is_one_slip(fields: Sequence[Field], solver: Reworker, earlier: Sequence[Jud
         return True
     if len(missed) == 1 and _is_miswritten(field, missed[0], typed[missed[0]], expected[missed[0]]):
         return True
-    # Other ways have other working to slip in. That is a long search, so it is made only for a first error.
-    ways = [None, *solver.ways(at)] if wrong_entries(fields, earlier) == 1 else [None]
-    slipped = chain(*[_slipped(solver, at, basis._replace(way=way)) for way in ways], _misread(solver, basis, slips))
+    slipped = chain(_slipped(solver, at, basis), _misread(solver, basis, slips))
     return any(_leads_to(field, solver, at, each, typed) for each in slipped)
 
 
@@ -115,12 +127,17 @@ def _shares_working(solver: Reworker, at: int, index: int, before: Basis, basis:
         for way in (1000, -1000)  # far enough to cross a ReLU's bend
     ]
     followed = solver.usual_outcome(index, basis)
-    return any(solver.outcome(index, basis._replace(slip=probe)) != followed for probe in probes)
+    return any(solver.outcome(index, basis._replace(slip=probe)) not in (followed, None) for probe in probes)
 
 
 def _slipped(solver: Reworker, at: int, basis: Basis) -> Iterator[Basis]:
-    for name, value in solver.working(at, basis).items():
-        yield from (basis._replace(slip=Slip(name, other)) for other in with_one_changed(value, slips_in_working))
+    """Each slip in the working for a field, and in what other ways of working would add to it."""
+    usual = solver.working(at, basis)
+    for way in (None, *solver.ways(at)):
+        for name, value in solver.working(at, basis._replace(way=way)).items():
+            if way is None or value not in usual.values():
+                changed = with_one_changed(value, slips_in_working)
+                yield from (basis._replace(way=way, slip=Slip(name, other)) for other in changed)
 
 
 def _misread(solver: Reworker, basis: Basis, change: Change) -> Iterator[Basis]:

@@ -5,7 +5,6 @@ Grading goes further with an answer that falls just outside it: see `allowances`
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import combinations
 from random import Random
 from typing import Any, TypeAlias
 
@@ -18,7 +17,7 @@ from quizgen.solver.work import NumberPart, Rounding, Run, Written, all_fit
 Rerun: TypeAlias = Callable[..., Run]  # the same solution again; it takes the fields of `Run` to set
 
 MIXTURES = 24  # students who round some values and not others
-_NEAR = Fraction(1, 20)
+_NEAR, _TENTH = Fraction(1, 20), Fraction(1, 10)
 
 
 def steps_to(places: int) -> Rounding:
@@ -72,7 +71,9 @@ def _mixture(seed: int) -> Rounding:
 
 def jotted(value: Fraction, places: int) -> Fraction:
     """Rounded to `places`, or to more if it takes that to keep two significant digits."""
-    return value if fits(value, places) else rounded(value, places_to_show(value, places))
+    if fits(value, places):
+        return value
+    return rounded(value, places if abs(value) >= _TENTH else places_to_show(value, places))
 
 
 def outcome(part: NumberPart | Field | None) -> Any:
@@ -196,13 +197,11 @@ def _by_other_ways(
     ways: list[str], results: Callable[..., list[Vector]], is_near: Callable[[list[Vector]], bool]
 ) -> Iterator[list[Vector]]:
     """Each way is judged apart: 0.17 × 900 is a mean of 153 for 150, but that does not make 151 right."""
-    first = [results(everything_to(2), ways=[way]) for way in ways]
-    yield from first
-    if is_near([values for found in first for values in found]):
-        for taken in (*combinations(ways, 1), *combinations(ways, 2)):
-            for places in (2, 3):
-                others = (everything_to(places), None, *([_leaning(1), _leaning(-1)] if len(taken) == 1 else []))
-                yield results(*[_reciprocals_to(places, each) for each in others], ways=taken)
+    for way in ways:
+        yield (found := results(everything_to(2), ways=[way]))
+        for places in (2, 3) if is_near(found) else ():
+            others = everything_to(places), None, _leaning(1), _leaning(-1)
+            yield results(*[_reciprocals_to(places, each) for each in others], ways=[way])
 
 
 def _near(field: NumberField, found: list[Vector], rounds: bool) -> Iterator[NumberField]:

@@ -117,8 +117,9 @@ class Work(Pencil):
                 run.rounds = not all_fit(value, 10**6)
             return value
         run.notes += 1
-        noted = self._on_paper(f"{NOTE}{run.notes}", _exact(value))
-        return noted if run.rounding is None else _each(noted, run.rounding, "note", 2)  # type: ignore[no-any-return]
+        if run.slip is not None or run.trail is not None:
+            value = self._on_paper(f"{NOTE}{run.notes}", value)
+        return value if run.rounding is None else _each(value, run.rounding, "note", 2)  # type: ignore[no-any-return]
 
     def note_reciprocal(self, value: Fraction) -> Fraction:
         return 1 / value if self._run.rounding is None else self._run.rounding(1 / value, "reciprocal", 2)
@@ -221,14 +222,14 @@ class Work(Pencil):
         if run.slip is not None and run.slip.name == name:
             value = run.slip.value
         if run.trail is not None:
-            run.trail[name] = value
+            run.trail[name] = _exact(value)
         return value
 
     def _written(self, value: Any, kind: Written, places: int) -> Any:
         run = self._run
         if run.rounding is not None:
             return _each(value, run.rounding, kind, places)
-        if not run.rounds and (run.mistake is None or run.trail is not None):
+        if not run.rounds and (run.trail is not None or (run.mistake is None and self._is_plain)):
             run.rounds = not all_fit(value, 100)
         return value
 

@@ -9,6 +9,7 @@ import operator
 import re
 from collections import Counter
 from decimal import ROUND_HALF_UP, Decimal
+from itertools import pairwise
 from numbers import Rational
 from types import SimpleNamespace
 
@@ -27,7 +28,7 @@ def two_digits(value, places):
 def swapped_digits(value, random):
     text = f"{half_up(value, 4 if abs(value) < 0.1 else 2):.4f}".rstrip("0").rstrip(".")
     digits = [at for at, character in enumerate(text) if character.isdigit()][1 if abs(value) < 1 else 0 :]
-    pairs = [(a, b) for a, b in zip(digits, digits[1:], strict=False) if text[a] != text[b]]
+    pairs = [(a, b) for a, b in pairwise(digits) if text[a] != text[b]]
     if not pairs:
         return value
     (a, b), characters = random.choice(pairs), list(text)

@@ -127,7 +127,7 @@ def _median(values: tuple[Fraction, ...]) -> Fraction:
 
 def _variance(pencil: Pencil, values: tuple[Fraction, ...]) -> Fraction:
     _, summed = pencil.squared_gaps(values, pencil.note(pencil.mean(values)))
-    return pencil.divide(summed, Fraction(len(values)), "reciprocal for a variance")
+    return pencil.variance(summed, len(values))
 
 
 def _softmax(pencil: Pencil, values: tuple[Fraction, ...]) -> tuple[Term, ...]:

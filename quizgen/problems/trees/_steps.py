@@ -22,8 +22,8 @@ def spread(work: Work, values: Vector, centre: Fraction, *, sample: bool = False
         mistakes = {"divided-by-n": lambda: summed / len(values)}
     else:  # students who divide by n − 1 still call a single value's spread 0
         mistakes = {"n-minus-1": lambda: summed / (len(values) - 1) if len(values) > 1 else ZERO}
-    count = Fraction(len(values) - 1 if sample else len(values))
-    variance = work.step("variance", work.divide(summed, count, "reciprocal for a variance"), mistakes=mistakes)
+    count = len(values) - 1 if sample else len(values)
+    variance = work.step("variance", work.variance(summed, count), mistakes=mistakes)
     return sqrt(variance), {"variance-not-sd": lambda: variance}
 
 
