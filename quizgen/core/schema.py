@@ -61,11 +61,11 @@ def _decode_stored(kind: type, value: Any) -> Any:
 
 
 def _encode(value: Any) -> Any:
-    if not isinstance(value, (Fraction, Rational)):
+    if type(value) is not Fraction and not isinstance(value, Rational):  # the second test is slow
         raise TypeError(f"cannot store a {type(value).__name__}")
+    if value.denominator == 1:
+        return int(value.numerator)
     top, bottom = int(value.numerator), int(value.denominator)
-    if bottom == 1:
-        return top
     places = places_of(exact(value), MAX_DIGITS // 2)
     return f"{top}/{bottom}" if places is None else Decimal(f"{top * 10**places // bottom}e-{places}")
 

@@ -184,10 +184,11 @@ def _departs(question: Question, earlier: Sequence[Judged], own: Answers) -> boo
         field = question.fields[at]
         if earlier[at].mark.verdict != "correct" or (isinstance(field, ChoiceField) and len(field.right) > 1):
             return True
-        if isinstance(field, NumberField) and values != field.key:
-            # A later interval allows for the key written to two places or more.
-            if is_a_choice or (field.value_places or 0) < 2 or values != field.as_asked(field.key):
-                return True
+        if not isinstance(field, NumberField) or values == field.key:
+            continue
+        # A later interval allows for the key written to two places or more.
+        if is_a_choice or (field.value_places or 0) < 2 or values != field.as_asked(field.key):
+            return True
     return bool(_mistakes_made(earlier)) or min(question.solver.replaced, default=len(earlier)) < len(earlier)
 
 
@@ -250,7 +251,7 @@ def _matters(solver: Reworker, index: int, basis: Basis, at: int) -> bool:
 def _is_copied(question: Question, earlier: Sequence[Judged]) -> bool:
     """Another version's keys follow from each other too. One wrong number is some version's key by chance."""
     numbers = [each for field, each in zip(question.fields, earlier, strict=False) if isinstance(field, NumberField)]
-    if wrong_entries(question.fields, earlier) < 2:
+    if wrong_entries(question.fields, earlier) < 2 or not question.solver.refuses_copies:
         return False
     return question.is_a_version(tuple(each.reading.values if each.reading else () for each in numbers))
 

@@ -10,7 +10,7 @@ from quizgen.core.schema import from_json, plain
 from quizgen.record import Item, Source
 from quizgen.registry import Registry
 from quizgen.solver.rounding import allowances, outcome
-from quizgen.solver.solution import Task
+from quizgen.solver.solution import REFUSES_COPIES, Task
 from quizgen.solver.work import Run, Slip
 
 MAX_REMEMBERED = 64  # runs, for each question
@@ -61,6 +61,10 @@ class Reworker:
     @property
     def mistakes(self) -> Collection[str]:
         return self._solved[2].named
+
+    @property
+    def refuses_copies(self) -> bool:
+        return REFUSES_COPIES in self._issued
 
     @property
     def given(self) -> Any:

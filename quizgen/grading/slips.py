@@ -9,7 +9,7 @@ from itertools import chain
 from quizgen.answers import ChoiceField, Field, Judged, NumberField, is_uniform
 from quizgen.core.exact import HALF, ONE, ZERO, Fraction, Vector, flat, shape_of, shaped
 from quizgen.grading.rework import Answers, Basis, Own, Reworker
-from quizgen.solver.slips import Change, lost_sign, reversible_slips, slips, slips_in_working, with_one_changed
+from quizgen.solver.slips import Change, lost_sign, reversible_slips, slips, slips_in_a_term, with_one_changed
 from quizgen.solver.work import NOTE, Slip
 
 LARGEST = 10**6  # times the key, or times 1: beyond it a student's number is not handed to a solver
@@ -136,7 +136,7 @@ def _slipped(solver: Reworker, at: int, basis: Basis) -> Iterator[Basis]:
     for way in (None, *solver.ways(at)):
         for name, value in solver.working(at, basis._replace(way=way)).items():
             if way is None or value not in usual.values():
-                changed = with_one_changed(value, slips_in_working)
+                changed = with_one_changed(value, slips_in_a_term if len(flat(value)) > 1 else slips)
                 yield from (basis._replace(way=way, slip=Slip(name, other)) for other in changed)
 
 

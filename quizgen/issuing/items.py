@@ -77,7 +77,7 @@ class Issuer:
         fields = list(map(_as_issued, item.fields, solved.fields))
         if [field.issued_key() for field in fields] != [field.issued_key() for field in item.fields]:
             raise refusal(f"question {item.number} now has another key than the one issued")
-        return self._item(question, item.source, solved, fields)
+        return replace(self._item(question, item.source, solved, fields), steps=item.steps)
 
     def _restated(self, source: Source, fields: Iterable[Field], rng: Rng) -> Iterable[Field]:
         if source.answer_as != "choice":
@@ -95,7 +95,7 @@ class Issuer:
             number=question.number,
             source=index,
             given=Raw(to_json(solved.given)),
-            steps=Raw(to_json(solved.run.steps)),
+            steps=Raw(to_json(solved.issued_steps())),
             fields=tuple(replace(field, id=name) for field, name in zip(text.fields, question.fields, strict=True)),
             prompt=text.prompt,
             solution=text.solution,

@@ -33,8 +33,8 @@ def slips(value: Fraction, places: int | None = None) -> list[Fraction]:
     return [each for each in dict.fromkeys(found) if each != value]
 
 
-def slips_in_working(value: Fraction) -> list[Fraction]:
-    """A term of the working may also be left out."""
+def slips_in_a_term(value: Fraction) -> list[Fraction]:
+    """One of several terms may also be left out."""
     return [*slips(value), ZERO] if value else slips(value)
 
 

@@ -14,6 +14,8 @@ from quizgen.solver.rounding import keyed_fields, outcome
 from quizgen.solver.work import Finished, Run, Work
 
 UNDEFINED = (ArithmeticError, ValueError, IndexError)  # what a wrong method or a student's numbers can run into
+# Questions stored without this carried credit from another version's keys, and grading again must lower no score.
+REFUSES_COPIES = "#refuses-copies"
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,11 @@ class Solution:
     fields: tuple[Field, ...]
     run: Run  # the true one, with its steps
     mistakes: Mapping[str, Run]
+
+    def issued_steps(self) -> dict[str, Any]:
+        """What grading needs: each part's result, by which to tell a replaced key or a changed solver."""
+        steps = self.run.steps
+        return {REFUSES_COPIES: True, **{name: steps[name] for name in self.run.parts if name in steps}}
 
 
 def solve(task: Task, given: Any, **how: Any) -> Solution:

@@ -119,7 +119,7 @@ class Work(Pencil):
         run.notes += 1
         if run.slip is not None or run.trail is not None:
             value = self._on_paper(f"{NOTE}{run.notes}", value)
-        return value if run.rounding is None else _each(value, run.rounding, "note", 2)  # type: ignore[no-any-return]
+        return value if run.rounding is None else _each(value, run.rounding, "note", 2)
 
     def note_reciprocal(self, value: Fraction) -> Fraction:
         return 1 / value if self._run.rounding is None else self._run.rounding(1 / value, "reciprocal", 2)

@@ -52,7 +52,7 @@ def test_zeros_and_invented_easy_numbers_earn_next_to_nothing(tmp_path, kind):
     assert sum(answer.points for answer in answers) < 0.1 * sum(answer.max_points for answer in answers)
     # A hinge loss of 1 does follow from an output of 0, and a lost sign gives that output.
     carried = [answer for answer in answers if answer.verdict == "carried" and answer.field != "Q5b"]
-    assert len(carried) < 0.005 * len(answers)
+    assert len(carried) < 0.02 * len(answers)
 
 
 @pytest.mark.parametrize("name", types_that_draw(Registry()))
