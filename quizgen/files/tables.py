@@ -167,7 +167,7 @@ def _delimiter(start: str) -> str:
         header = _PUNCTUATION.sub("x", line)
         if not set(header).isdisjoint(_DELIMITERS):
             break
-        if line.count(", ") > 2:  # too many for a title, so someone typed "name, Q1, Q2, Q3"
+        if line == lines[0] and line.count(", ") > 2:  # too many for a title, so someone typed "name, Q1, Q2, Q3"
             return ","
     else:
         header = lines[0]

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from quizgen.answers import ChoiceField, Field, NumberField, WordField
+from quizgen.answers.number import EMPTY
 from quizgen.core.errors import QuizgenError
 from quizgen.core.exact import DecimalMark
 from quizgen.files.people import role_of
@@ -326,7 +327,7 @@ def _answer(field: Field, boxes: list[str], decimal: str, is_typed: bool) -> str
         if decimal == "comma":  # an LMS takes 3.145 for a decimal, so the student meant one
             boxes = [box.replace(".", ",") if _WITH_POINT.fullmatch(box) else box for box in boxes]
         # An empty box keeps its place: left out, it would shift the entries that are right.
-        return "; ".join(box or "(empty)" for box in boxes) if any(boxes) else ""
+        return "; ".join(box or EMPTY for box in boxes) if any(boxes) else ""
     if isinstance(field, ChoiceField) and (is_typed or is_picked_by_letter(field)):
         options = dict(zip(map(str.upper, letters_of(field)), field.options, strict=True))
         letters = re.split(r"[;, ]+", boxes[0].upper())

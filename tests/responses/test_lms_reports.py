@@ -286,3 +286,11 @@ def test_moodle_5s_report_grades_as_moodle_does(tmp_path):
     assert (first.score, first.status, first.submitted.minute, second.status) == (1, "graded", 37, "missing")
     with pytest.raises(QuizgenError, match="report of grades"):
         course.papers([[*lead, "Q. 1 /2.00"], [*rows[1][:8], "1.00"]])
+
+
+@pytest.mark.parametrize(("key", "cell"), [("<eos>", ""), ("train loss<test loss", "train loss")])
+def test_an_answer_that_moodle_cut_waits_for_review(tmp_path, key, cell):
+    course = Course(tmp_path, "moodle", f'[[question]]\ntype = "word"\ntext = "Which?"\nanswer = "{key}"\n')
+    header, row = course.rows([(course.first_versions[0], ["x"])])
+    assert course.papers([header, [*row[:-1], cell]])[0].status == "review"
+    assert "look at the attempt in Moodle" in (tmp_path / "out/results/review.csv").read_text("utf-8")
