@@ -54,6 +54,8 @@ def _picture(data: bytes) -> tuple[str, bytes]:
         raise QuizgenError(f"it has more than {MAX_PIXELS:,} pixels. Make it smaller.") from None
     except (OSError, ValueError, SyntaxError):
         raise QuizgenError("it is not a whole PNG, JPEG, GIF, WebP or SVG file. Save it again as a PNG.") from None
+    if image.mode == "RGBA" and image.getchannel("A").getextrema() == (255, 255):
+        image = image.convert("RGB")  # a screenshot's unused transparency would be split off again for every PDF
     image.thumbnail((KEPT_PIXELS, KEPT_PIXELS))
     image.info.clear()
     image.save(buffer := BytesIO(), kind, quality=90)

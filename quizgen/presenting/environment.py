@@ -27,9 +27,13 @@ def environment(overrides: Mapping[str, str] | None = None) -> jinja2.Environmen
 
 def render(record: Record, name: str, /, **context: Any) -> str:
     """A template, with `record` and `quiz` (its settings) at hand and its images put in."""
+    return record.embed(render_without_images(record, name, **context))
+
+
+def render_without_images(record: Record, name: str, /, **context: Any) -> str:
+    """Each of the author's images stays an `asset:` address."""
     with notation.using(record.settings.decimal), explained(record.templates):
-        template = environment(record.templates).get_template(name)
-        return record.embed(template.render(record=record, quiz=record.settings, **context))
+        return environment(record.templates).get_template(name).render(record=record, quiz=record.settings, **context)
 
 
 @contextmanager

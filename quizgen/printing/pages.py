@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from quizgen.core.errors import QuizgenError
 from quizgen.files.transaction import write_file
-from quizgen.presenting.environment import render
+from quizgen.presenting.environment import render, render_without_images
 from quizgen.printing.pdf import to_pdf
 from quizgen.record import Record
 
@@ -21,16 +21,17 @@ class Page:
     layout: str = ""  # in place of the quiz's
 
     def css(self, record: Record, *, in_browser: bool = False) -> str:
-        return (
-            render(record, self.style, layout=self.layout or record.settings.layout, in_browser=in_browser) + record.css
-        )
+        layout = self.layout or record.settings.layout
+        return render(record, self.style, layout=layout, in_browser=in_browser) + record.css
 
     def html(self, record: Record) -> bytes:
         css = Markup(self.css(record, in_browser=True).replace("<", r"\3c "))  # her CSS cannot end the style element
         return render(record, self.template, css=css, **self.context).encode()
 
     def pdf(self, record: Record) -> bytes:
-        return to_pdf(render(record, self.template, css="", **self.context), self.css(record))
+        # Images are handed over beside the HTML, since parsing a photo as text takes longer than printing the page.
+        html = render_without_images(record, self.template, css="", **self.context)
+        return to_pdf(html, self.css(record), record.assets)
 
     def write(self, record: Record, out: Path) -> Path:
         """To a file that the user named, whose ending says which kind she wants."""

@@ -4,13 +4,14 @@ import gc
 import io
 import sys
 from base64 import b64decode
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+from urllib.parse import unquote
 
 from quizgen.core.errors import QuizgenError
 from quizgen.core.workers import forbid_forking
@@ -50,20 +51,17 @@ def preload() -> None:
     import_module("pikepdf")
 
 
-def to_pdf(html: str, css: str) -> bytes:
-    """A tagged PDF. Nothing in `html` or `css` can read a file or reach the network."""
+def to_pdf(html: str, css: str, images: Mapping[str, str] = {}) -> bytes:
+    """A tagged PDF. `images` are data URIs by asset name. Nothing in `html` or `css` can read a file or an address."""
+    engine = load_engine()
     # Where a closing space alone overflows the line, WeasyPrint breaks it after the first word.
     html = "</p>".join(part.rstrip(" \n") for part in html.split("</p>"))
     with _collecting_once():
-        data: bytes = (
-            load_engine()
-            .HTML(string=html, url_fetcher=_fetcher("data"))
-            .write_pdf(
-                stylesheets=[*_figure_sizes(html), _stylesheet(css)],
-                font_config=_fonts(),
-                pdf_variant="pdf/ua-1",
-                presentational_hints=" start=" in html,  # they slow every element, but <ol start="2"> needs them
-            )
+        data: bytes = engine.HTML(string=html, url_fetcher=_fetcher(images)).write_pdf(
+            stylesheets=[*_figure_sizes(html), _stylesheet(css)],
+            font_config=_fonts(),
+            pdf_variant="pdf/ua-1",
+            presentational_hints=" start=" in html,  # they slow every element, but <ol start="2"> needs them
         )
     return data
 
@@ -115,19 +113,21 @@ def _figure_sizes(html: str) -> list[Any]:
     return [load_engine().CSS(string="svg.figure { height: auto !important }" + "".join(rules))]
 
 
-@cache
-def _fetcher(protocol: str) -> Any:
-    load_engine()
+def _fetcher(images: Mapping[str, str]) -> Any:
+    """Gives WeasyPrint the quiz's images and what a data URI holds, and refuses every other address."""
     from weasyprint.urls import URLFetcher, URLFetcherResponse
 
     class Fetcher(URLFetcher):  # type: ignore[misc]
         def fetch(self, url: str, headers: object = None) -> Any:
-            header, _, data = url.partition(",")
-            if header != "data:image/svg+xml;base64":
+            header, _, text = images.get(url.removeprefix("asset:"), url).partition(";base64,")
+            if not header.startswith("data:image/") or not text:
                 return super().fetch(url, headers)
-            return URLFetcherResponse(url, with_letters_as_text(b64decode(data)), {"Content-Type": "image/svg+xml"})
+            kind, data = header.removeprefix("data:"), b64decode(unquote(text))
+            if kind == "image/svg+xml":
+                data = with_letters_as_text(data)
+            return URLFetcherResponse(url, data, {"Content-Type": kind})
 
-    return Fetcher(allowed_protocols=[protocol])
+    return Fetcher(allowed_protocols=["data"])
 
 
 @cache
@@ -138,10 +138,10 @@ def _fonts() -> Any:
     forbid_forking()
     fonts = FontConfiguration()
     faces = "".join(face.css(path.as_uri()) for face, path in FONT_FILES.items())
-    engine.CSS(string=faces, font_config=fonts, url_fetcher=_fetcher("file"))
+    engine.CSS(string=faces, font_config=fonts, url_fetcher=engine.URLFetcher(allowed_protocols=["file"]))
     return fonts
 
 
 @lru_cache(maxsize=8)
 def _stylesheet(css: str) -> Any:
-    return load_engine().CSS(string=css, font_config=_fonts(), url_fetcher=_fetcher("data"))
+    return load_engine().CSS(string=css, font_config=_fonts(), url_fetcher=_fetcher({}))
