@@ -70,18 +70,22 @@ def _require_clear_diagnosis(task: Task, solution: Solution, may_agree: bool) ->
 
 def _require_distinct(field: NumberField, mistakes: dict[str, Vector], may_agree: bool) -> None:
     for name, values in mistakes.items():
-        pairs = zip(field.as_asked(values), field.key, strict=False)
-        if len(values) == len(field.key) and (
-            _overlap(field, values, field.key) or all(a == b or field.is_rough(a, b) for a, b in pairs)
-        ):
+        if len(values) == len(field.key) and (_overlap(field, values, field.key) or _rounds_alike(field, values)):
             raise Rejected(f"the mistake '{name}' is too close to the key")
     for (name, values), (other, others) in combinations(mistakes.items(), 2):
         if _overlap(field, values, others) and not may_agree:
             raise Rejected(f"the mistakes '{name}' and '{other}' give the same answer")
 
 
+def _rounds_alike(field: NumberField, values: Vector) -> bool:
+    """Whether the mistake, as written down, would pass for the key or earn credit for rounding."""
+    return all(a == b or field.is_rough(a, b) for a, b in zip(field.as_asked(values), field.key, strict=True))
+
+
 def _overlap(field: NumberField, one: Vector, other: Vector) -> bool:
-    return len(one) == len(other) and all(
-        abs(a - b) <= field.slack(index, a) + field.slack(index, b)
-        for index, (a, b) in enumerate(zip(one, other, strict=True))
-    )
+    if len(one) != len(other):
+        return False
+    for index, (a, b) in enumerate(zip(one, other, strict=True)):
+        if a != b and abs(a - b) > field.slack(index, a) + field.slack(index, b):
+            return False
+    return True

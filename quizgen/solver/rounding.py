@@ -92,7 +92,9 @@ def keyed_fields(run: Run, rerun: Rerun, mistakes: Iterable[Run] = ()) -> list[F
         if len(run.part_names) > 1:
             by_steps.append(rerun(rounding=boxes_only))
         asked = max([2, *(part.places or 0 for part in run.parts.values() if isinstance(part, NumberPart))])
-        by_everything = [rerun(rounding=everything_to(places)) for places in (asked, asked + 1)]
+        by_everything = [rerun(rounding=everything_to(asked))]
+        if any(_is_far(part, by_everything[0].parts.get(name)) for name, part in run.parts.items()):
+            by_everything.append(rerun(rounding=everything_to(asked + 1)))
     fields: list[Field] = []
     for name, part in run.parts.items():
         if isinstance(part, NumberPart):
@@ -111,6 +113,14 @@ def keyed_fields(run: Run, rerun: Rerun, mistakes: Iterable[Run] = ()) -> list[F
         else:
             fields.append(part)
     return fields
+
+
+def _is_far(part: NumberPart | Field, other: NumberPart | Field | None) -> bool:
+    """If not, rounding to one more place lands within the margins, and a run is saved."""
+    if not isinstance(part, NumberPart) or not isinstance(other, NumberPart):
+        return False
+    unit = Fraction(1, 10 ** (2 if part.places is None else part.places + (2 if part.percent else 0)))
+    return any(abs(a - b) > unit for a, b in zip(flat(part.value), flat(other.value), strict=False))
 
 
 def _widened(

@@ -29,7 +29,8 @@ def slips(value: Fraction, places: int | None = None) -> list[Fraction]:
     whole = len(digits) - (places_of(unit) or 0)
     found = reversible_slips(value, places)
     for at in range(len(digits)) if len(digits.lstrip("0")) > 1 else ():
-        found.append(sign * unit * int(digits[:at] + digits[at + 1 :]) * (1 if at < whole else 10))
+        if rest := int(digits[:at] + digits[at + 1 :]):  # nobody writes 700 as 00
+            found.append(sign * unit * rest * (1 if at < whole else 10))
     return [each for each in dict.fromkeys(found) if each != value]
 
 

@@ -10,8 +10,8 @@ from numbers import Rational
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 from quizgen.answers import ChoiceField, Field, OpenField, WordField
-from quizgen.core.exact import Fraction, Value, exact, rounded
-from quizgen.core.maths import Pencil, dot
+from quizgen.core.exact import Fraction, Value, Vector, exact, rounded
+from quizgen.core.maths import Pencil, dot, mean, total
 
 T = TypeVar("T")
 V = TypeVar("V", bound=Value)
@@ -131,6 +131,15 @@ class Work(Pencil):
     def dot(self, left: Iterable[Fraction], right: Iterable[Fraction]) -> Fraction:
         return dot(left, right) if self._is_plain else super().dot(left, right)
 
+    def mean(self, values: Sequence[Fraction]) -> Fraction:
+        return mean(values) if self._is_plain else super().mean(values)
+
+    def squared_gaps(self, values: Vector, centre: Fraction) -> tuple[Vector, Fraction]:
+        if not self._is_plain:
+            return super().squared_gaps(values, centre)
+        squares = tuple([(value - centre) ** 2 for value in values])
+        return squares, total(squares)
+
     def choose(
         self,
         name: str,
@@ -143,7 +152,7 @@ class Work(Pencil):
         """A choice among `options`, by index. Several `right` are a tie, unless `select_all` asks for them all."""
         run, full = self._run, self._prefix + name
         picked = self._mistaken(right, mistakes) if mistakes else right
-        chosen = tuple(map(int, picked)) if isinstance(picked, Iterable) else (int(picked),)
+        chosen = tuple(map(int, picked)) if hasattr(picked, "__iter__") else (int(picked),)
         self.prefer(select_all or len(chosen) == 1, "a tie")
         self.prefer(len(set(options)) == len(options), "two options read the same")
         run.steps[full] = chosen
@@ -211,7 +220,11 @@ class Work(Pencil):
         return mistakes[run.mistake]() if run.mistake in mistakes else value
 
     def _record(self, name: str, value: Any, mistakes: Mistakes | None) -> Any:
-        full, value = self._prefix + name, _exact(self._mistaken(value, mistakes) if mistakes else value)
+        full = self._prefix + name
+        if mistakes:
+            value = self._mistaken(value, mistakes)
+        if type(value) is not Fraction:
+            value = _exact(value)
         if not self._is_plain:
             value = self._on_paper(full, value)
         self._run.steps[full] = value
@@ -255,5 +268,5 @@ def _exact(value: Any) -> Any:
 
 def _each(value: Any, change: Callable[..., Fraction], *how: Any) -> Any:
     if isinstance(value, tuple):
-        return tuple([_each(entry, change, *how) for entry in value])
+        return tuple([_each(each, change, *how) if isinstance(each, tuple) else change(each, *how) for each in value])
     return change(value, *how)
