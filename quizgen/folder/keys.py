@@ -78,6 +78,12 @@ class KeyRulings:
             if isinstance(ruling, NewKey):
                 yield self._record.issues[self._issue_of[ruling.code]].source(item), item
 
+    def reaches_today(self, ruling: NewKey | Accept) -> bool:
+        today = len(self._record.earlier)
+        return self._issue_of.get(ruling.code) == today or any(
+            r.ruling is ruling and today in r.numbers for r in self._reaches
+        )
+
     def near(self, version: Version) -> list[NewKey | Accept]:
         """Those that may reach the version, found without decoding it."""
         issue, items = self._issue_of[version.code], bytes(version.encoded_items) if self._reaches else b""

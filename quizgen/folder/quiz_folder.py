@@ -121,6 +121,18 @@ class QuizFolder:
             self._derived[make] = make(self)
         return self._derived[make]  # type: ignore[no-any-return]
 
+    def rulings_left_behind(self) -> list[int]:
+        """The numbers of those about a question that a reissue has since changed. They still hold for the old sheets."""
+        numbers = []
+        for number, ruling in enumerate(self.ledger.rulings if self.record.earlier else (), 1):
+            if isinstance(ruling, Waiver):
+                is_behind = not waived([ruling], self.record, self.registry)[-1]
+            else:
+                is_behind = isinstance(ruling, NewKey | Accept) and not self.keys.reaches_today(ruling)
+            if is_behind and not ruling.undone:
+                numbers.append(number)
+        return numbers
+
     def students_with_work(self) -> frozenset[str]:
         """The keys of those who have a graded submission or a ruling of their own."""
         ledger = self.ledger

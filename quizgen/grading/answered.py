@@ -62,8 +62,8 @@ class Answered:
             yield paper, paper.answers[span]
 
     def share(self, answer: Answer) -> float | None:
-        """Of the field's points. None where the answer waits for review or the question was dropped."""
-        if answer.verdict == "review":
+        """Of the field's points. None where the answer waits for review, was dropped, or is not to be marked."""
+        if answer.verdict == "review" or (answer.is_open and not answer.max_points):
             return None
         if answer.max_points:
             return float(answer.points) / float(answer.max_points)

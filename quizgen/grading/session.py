@@ -81,6 +81,11 @@ class Session:
             folder.files.notices += intake.notices(origin, rows, folder.record, is_new=is_new)
             if is_new and rows and not force:
                 folder.files.notices += intake.require_this_quiz(rows, self.grader, folder.record)
+        if folder.inbox.new and (numbers := folder.rulings_left_behind()):
+            folder.files.notices += [
+                f"Ruling {number} does not reach today's sheets, since a reissue changed its question."
+                for number in numbers
+            ]
         for path in folder.inbox.unlisted():
             folder.files.notices.append(
                 f"{path} is not among the files graded. To count it, give it to 'quizgen grade'."

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from quizgen.answers import Field
+from quizgen.answers import ChoiceField, Field, OpenField
 from quizgen.core.rng import digest
 from quizgen.core.schema import to_json
 from quizgen.files.names import file_stem
@@ -69,4 +69,18 @@ class FeedbackWriter:
         asked = [(*self._issued.asking(answer), answer) for answer in paper.answers]
         for item, group in groupby(asked, key=lambda one: one[0]):
             unexplained = dict(item.feedback)
-            yield item, [_Part(f, a, a.is_rekeyed, unexplained.pop(a.mistake, "")) for _, f, a in group]
+            parts = [_Part(f, a, a.is_rekeyed, unexplained.pop(a.mistake, "")) for _, f, a in group]
+            if item.number in paper.withheld:
+                yield replace(item, solution=""), list(map(_without_key, parts))
+            else:
+                yield item, parts
+
+
+def _without_key(part: _Part) -> _Part:
+    """The template never gets a key that is held back, so an instructor's own copy of it cannot print one either."""
+    field = part.field
+    if isinstance(field, ChoiceField):
+        bare: Field = replace(field, right=(), mistakes={})
+    else:
+        bare = OpenField(part=field.part, id=field.id, ask=field.ask, how=field.how)
+    return part._replace(field=bare, answer=replace(part.answer, key=""), is_rekeyed=False)

@@ -21,7 +21,11 @@ _MOODLE_KEYS: dict[str, Callable[[Student], str]] = {
 
 
 class Gradebook:
-    """One column of scores. Students who withdrew are not in it."""
+    """One column of scores. Students who withdrew are not in it.
+
+    A file to import also leaves out those with no score: an empty cell erases the grade that the LMS has, and in Moodle
+    blocks one that the student earns later.
+    """
 
     def __init__(self, results: Results, column: str | None = None) -> None:
         self.column = tidy(column or results.record.settings.title)
@@ -48,14 +52,15 @@ class Gradebook:
             # Any other number in the ID column would be taken for another user's.
             ids = (known("sis user id", ""), known("sis login id", "")) if known("canvas id") else (student.id, email)
             name = _unreserved(known("canvas name") or student.name or student.label)
-            yield name, known("canvas id", ""), *ids, known("section", ""), "EX" if paper.status == "excused" else grade
+            if cell := "EX" if paper.status == "excused" else grade:
+                yield name, known("canvas id", ""), *ids, known("section", ""), cell
 
     def moodle_rows(self) -> Iterator[Row]:
         """No key is blank or repeated, since Moodle would give that grade to another student."""
         keys = self._moodle_keys
         yield *keys, "Name", self.column
         for paper, grade, *cells in zip(self._papers, self._grades, *keys.values(), strict=True):
-            if all(cells):
+            if grade and all(cells):
                 yield *cells, paper.student.name, grade
 
     def left_out_of_moodle(self) -> list[Student]:

@@ -20,6 +20,7 @@ LESSONS = 3
 MOST_STUDENTS = 20_000  # in the table
 MOST_ANSWERS = 400_000
 MOST_MATCHES = 100
+MOST_WAITING = 200
 _MOST_CHARACTERS = 500  # of one answer
 _TEXTS = attrgetter("field", "typed", "key", "verdict", "mistake", "note")
 
@@ -41,6 +42,9 @@ class ClassReport:
             record,
             "reports/report.html",
             statuses=Counter(paper.status for paper in papers),
+            late=sum(paper.is_late for paper in papers),
+            waiting=self._results.waiting[:MOST_WAITING],
+            waiting_count=len(self._results.waiting),
             lessons=[(lesson, Markup(issue.embed(lesson.item.prompt))) for lesson, issue in lessons],
             unsolved=self.unsolved,
             scores=statistics.distribution(papers),
@@ -78,12 +82,13 @@ def _table(papers: Sequence[Paper], questions: Sequence[Answered], links: Mappin
             paper.submitted.isoformat(" ")[:16] if paper.submitted else "",
             paper.note,
             links.get(paper.student.key, ""),
-            [index[_TEXTS(a), float(a.points), float(a.max_points)] for a in paper.answers],
+            [index[_TEXTS(a), a.points, a.max_points] for a in paper.answers],
+            paper.is_late,
         )
         for paper in papers
     ]
     answers = [
-        (field, _cut(typed), _cut(key), verdict, spoken(mistake), _cut(note), points, most)
+        (field, _cut(typed), _cut(key), verdict, spoken(mistake), _cut(note), float(points), float(most))
         for (field, typed, key, verdict, mistake, note), points, most in index
     ]
     asked = [answered.question for answered in questions]

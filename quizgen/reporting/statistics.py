@@ -88,11 +88,15 @@ def _tallied(answered: Answered) -> tuple[list[PartStatistics], _Earnings]:
 
 def _part(field: str, label: str, answers: Sequence[Answer], shares: list[float | None]) -> PartStatistics:
     outcomes = dict.fromkeys(("full", "some", "none", "blank", "waiting", "dropped"), 0)
-    for (verdict, share), count in Counter(zip([answer.verdict for answer in answers], shares, strict=True)).items():
+    # What is worth nothing waits for nobody.
+    verdicts = [answer.verdict if answer.max_points or answer.verdict == "blank" else "" for answer in answers]
+    for (verdict, share), count in Counter(zip(verdicts, shares, strict=True)).items():
         if share is None:
             outcomes["waiting" if verdict == "review" else "dropped"] += count
+        elif share:
+            outcomes["full" if share == 1 else "some"] += count
         else:
-            outcomes["full" if share == 1 else "some" if share else "blank" if verdict == "blank" else "none"] += count
+            outcomes["blank" if verdict == "blank" else "none"] += count
     settled = [share for share in shares if share is not None]
     return PartStatistics(field, label, outcomes, fmean(settled) if settled else None)
 

@@ -6,10 +6,10 @@ const data = JSON.parse(byId("data").textContent);
 const statuses = JSON.parse(byId("statuses").textContent);
 const folded = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
 const collator = new Intl.Collator(undefined, { numeric: true });
-const students = data.students.map(([name, label, code, kind, score, percent, submitted, note, link, answers]) => ({
+const students = data.students.map(([name, label, code, kind, score, percent, submitted, note, link, answers, isLate]) => ({
   name, code, kind, score, percent, submitted, note, link, answers,
   label: label === name ? "" : label,
-  status: statuses[kind],
+  status: isLate && kind !== "late" ? `${statuses.late}, ${statuses[kind].toLowerCase()}` : statuses[kind],
   rounded: percent === null ? "–" : `${Math.round(percent)}%`,
 }));
 let found = [];

@@ -45,7 +45,7 @@ def test_those_who_have_not_answered_get_no_keys(room):
 
 
 def test_a_replaced_key_is_shown_without_the_working_that_led_to_the_old_one(room):
-    quizgen.grade(room.out, handed_in(room, Ada={}))
+    quizgen.grade(room.out, handed_in(room, Ada={}), release=True)
     assert "twenty-five" in read(room, "Ada")
     quizgen.correct(room.out, key={"Q2": "75"}, note="The image has three colours.")
     text = read(room, "Ada")
@@ -113,3 +113,12 @@ def test_grading_does_not_import_weasyprint(room):
     script = "import sys, quizgen; quizgen.grade(*sys.argv[1:]); sys.exit('weasyprint' in sys.modules)"
     subprocess.run([sys.executable, "-c", script, room.out, handed_in(room, Ada={})], check=True)
     assert owners(room) == ["Ada.html"]
+
+
+def test_points_that_everyone_was_given_are_explained_and_so_is_the_mistake(room):
+    quizgen.grade(room.out, handed_in(room, Ada={"Q2": "added"}), release=True)
+    quizgen.correct(room.out, give="Q2", note="We had not covered this.")
+    assert (
+        "Not right. Everyone was given these points, so you have them anyway. (1 of 1)"
+        "Multiply the sides.We had not covered this.The answer is 25"
+    ) in read(room, "Ada")

@@ -31,7 +31,6 @@ def test_canvas_gets_back_its_own_columns_with_the_one_that_she_names(tmp_path):
         "    Points Possible,,,,,4",
         '"Zuse, Ada",3011,S1,ada,Sec A,3',
         '"de la Cruz, Ben",3012,,ben,Sec B,EX',
-        '"Émery, Cleo",3013,S3,cleo,Sec A,',
     ]
     assert [row["name"] for row in room.table("gradebook-classroom")] == ["Ben de la Cruz", "Cleo Émery", "Ada Zuse"]
 
@@ -54,11 +53,10 @@ def test_a_column_name_that_would_be_misread_is_changed(tmp_path, column, title)
 def test_moodle_is_matched_by_id_where_siblings_share_an_address(tmp_path):
     room = Classroom(tmp_path)
     room.grade(handed_in(room, Ada={}, Ben={"Q1": "1"}))
-    assert lines(room, "gradebook-moodle")[:4] == [
+    assert lines(room, "gradebook-moodle") == [
         "ID number,Name,Homework",
         "0012,Ada Lovelace,4",
         "0034,Ben Okafor,2",
-        "0056,Cleo Okafor,",
     ]
 
 
@@ -114,3 +112,27 @@ def test_hidden_names_are_known_only_to_her_and_to_each_entrant(tmp_path):
     room.build()
     room.grade()
     assert not [*room.out.glob("results/leaderboard.*"), *room.out.glob("instructor/entrants.csv")]
+
+
+def test_a_leaderboard_is_provisional_while_whole_entries_wait(tmp_path):
+    room = Classroom(tmp_path, settings="competition = true")
+    room.grade("name,Q1,Q2\nAda Lovelace,16,\nZed Stranger,16,0.5 2.5\nOkafor,16,0.5 2.5\n")
+    text = text_of(page(room.out / "results/leaderboard.html").body)
+    assert "Provisional leaderboard" in text and "2 entries are still being checked" in text
+    assert [row["ranking"] for row in room.table("leaderboard")] == ["provisional"]
+    room.review("count", "Ben Okafor")
+    room.grade()
+    assert "rovisional" not in text_of(page(room.out / "results/leaderboard.html").body)
+    assert [row["ranking"] for row in room.table("leaderboard")] == ["final"] * 3
+
+
+def test_files_to_import_leave_out_those_with_no_score_and_the_list_to_type_keeps_them(tmp_path):
+    room = Classroom(tmp_path)
+    room.grade("name,code,Q1,Q2\nAda Lovelace,,1,\nBen Okafor,K7M4XP,16,\nCleo Okafor," + room.codes["Cleo"] + ",,\n")
+    room.correct(student="José", excuse=True)
+    assert [line.split(",", 1)[1] for line in lines(room, "gradebook-moodle")[1:]] == [
+        "Ada Lovelace,0",
+        "Cleo Okafor,0",
+    ]
+    assert [line.rpartition(",")[2] for line in lines(room, "gradebook-canvas")[2:]] == ["0", "0", "EX"]
+    assert len(room.table("gradebook-classroom")) == 4

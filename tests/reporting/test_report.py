@@ -103,3 +103,47 @@ def test_a_huge_class_is_cut_to_its_lowest_scores(tmp_path, monkeypatch):
     assert "the 2 lowest scores of 4" in text_of(section(room.out, "students"))
     data = section(room.out, "data").string
     assert "Ben" in data and "Cleo" in data and "Ada" not in data
+
+
+def lessons_of(room):
+    return [text_of(lesson) for lesson in section(room.out, "teach").select("li")]
+
+
+def test_what_cost_the_class_most_comes_first(tmp_path):
+    room = Classroom(tmp_path, WITH_MISTAKES, roster=None)
+    (key, _) = next(iter(room.keys.values()))
+    answers = [("5", "25")] * 20 + [(key, "10")] * 3 + [(int(key) // 3, "25")] * 2 + [(key, "25")] * 5
+    room.grade("id,Q1,Q2\n" + "".join(f"{number},{q1},{q2}\n" for number, (q1, q2) in enumerate(answers, 1)))
+    first, second, third = lessons_of(room)
+    assert first.startswith("22 of 30 students Updates They lost points here: 20 gave an answer that matches no known")
+    assert (second[:28], third[:35]) == ("3 of 30 students Area: added", "2 of 30 students Updates: one epoch")
+
+
+def test_answers_that_have_a_known_mistake_or_were_rounded_short_are_not_said_to_match_none(tmp_path):
+    third = '[[question]]\ntype = "number"\ntext = "Divide 50 by 3."\nanswer = "50 / 3"\nplaces = 2\n'
+    room = Classroom(tmp_path, third + 'mistakes = { times = { answer = 150, feedback = "Divide." } }')
+    room.grade("name,Q1\nAda Lovelace,150\nBen Okafor,16.7\nCleo Okafor,16.6\n")
+    (lesson,) = lessons_of(room)
+    assert "They lost points here: 2 rounded too short, 1 made a known mistake." in lesson
+
+
+def test_all_that_waits_is_listed_with_its_reason_and_the_next_step(tmp_path):
+    room = Classroom(tmp_path, WITH_MISTAKES)
+    room.grade("name,email,Q1,Q2\nZed Stranger,zed@example.com,1,2\nAda Lovelace,,1,25 or 26\n")
+    report, waiting = page(room.out / "results/report.html"), text_of(section(room.out, "waiting"))
+    assert [one["id"] for one in report.select("section")[:2]] == ["teach", "waiting"]
+    assert "2 items wait for you" in text_of(report.main.p)
+    for part in (
+        "Zed Stranger, zed@example.com",
+        "No such student",
+        "count, ignore",
+        "Q2 25 or 26",
+        "listed as missing",
+    ):
+        assert part in waiting
+
+
+def test_a_late_student_whose_answer_waits_is_counted_as_both(tmp_path):
+    room = Classroom(tmp_path, WITH_MISTAKES, settings="due = 2027-03-05")
+    room.grade("Timestamp,name,Q1,Q2\n2027-03-06 10:00,Ada Lovelace,1,25 or 26\n")
+    assert "Late1 Waiting for review1 Missing3" in text_of(section(room.out, "scores").dl)
