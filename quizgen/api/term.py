@@ -55,6 +55,12 @@ def term(
         for root, week in weeks.items()
     ]
     summary = summary_of(list(weeks.values()), titles)
+    notices += [
+        f"{one.student.description} and {one.suspect.description} have a row each. If they are one person, "
+        "build the earlier week again with the new roster and --same."
+        for one in summary.standings
+        if one.suspect
+    ]
     with updating(out) as folder:
         folder.write("term.html", summary.html())
         folder.write("term.csv", csv_bytes(summary.score_rows()))

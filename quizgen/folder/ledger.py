@@ -113,5 +113,9 @@ def _from_format_1(data: bytes) -> bytes:
             ruling |= {"kind": "total", "out_of": out_of}
     asked = ledger.get("asked", {}).items()
     ledger["asked"] = {id_: [Reviewed(*about), points] if about[0] else None for id_, (*about, points) in asked}
-    ledger["owners"] = {standing[3]: student for student, standing in standings.items() if standing[3]}
+    counted = ((row, student) for student, (_, _, _, row, *_) in standings.items())
+    assigned = {ruling.get("item") for ruling in ledger.get("rulings", ()) if ruling.get("student")}
+    ledger["owners"] = {
+        row: student for row, student in counted if row and row not in assigned and not student.startswith("guest:")
+    }
     return to_json(ledger)

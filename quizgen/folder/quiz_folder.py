@@ -122,7 +122,7 @@ class QuizFolder:
         return self._derived[make]  # type: ignore[no-any-return]
 
     def rulings_left_behind(self) -> list[int]:
-        """The numbers of those about a question that a reissue has since changed. They still hold for the old sheets."""
+        """The numbers of those on a question that a reissue has since changed. They still hold for the old sheets."""
         numbers = []
         for number, ruling in enumerate(self.ledger.rulings if self.record.earlier else (), 1):
             if isinstance(ruling, Waiver):

@@ -21,33 +21,44 @@ class Identifier(Matcher):
         self._fields = [set(fields_of(issue)) for issue in record.issues]
         self._form_issues = {code: number for number, code in enumerate(record.quiz_codes)}
 
-    def match(
-        self, row: Submission, ruling: RowRuling | None, optional: set[str], owner: Student | None = None
-    ) -> Match:
-        """`owner` is the student for whom the row was graded before."""
+    def match(self, row: Submission, ruling: RowRuling | None, optional: set[str], owner: str = "") -> Match:
+        """`owner` is the key of the student for whom the row was graded before."""
         claim = row.claim
-        typed_code = self.known_code(claim.code) or self.known_code(claim.name)
-        if typed_code and tidy_code(claim.name) == typed_code:
-            claim = Claim("", claim.emails, claim.ids, typed_code)
-        match = self.person(claim, typed_code) if self.directory.students else Match()
-        if ruling and ruling.student:
-            match = Match(self.student(ruling.student)) if self.student(ruling.student) or not match.suspects else match
-        elif owner and (match.doubt or match.student is not owner):
-            # The roster has changed since. Only the instructor moves a score, so a rival is no more than a suspect.
-            is_rival = match.student and not (match.doubt or owner.withdrawn or ruling)
-            match = Match(owner, suspects=(match.student.key,) if match.student and is_rival else ())
-        elif ruling and (match.student or not match.suspects):
-            match = Match(match.student)
+        code = self.known_code(claim.code) or self.known_code(claim.name)
+        if code and tidy_code(claim.name) == code:
+            claim = Claim("", claim.emails, claim.ids, code)
+        match = self._person(claim, code, ruling, owner)
         if match.doubt:
             return match
-        code, doubt = self._version(row, match.student, (ruling and ruling.code) or typed_code, is_ruled=bool(ruling))
+        is_mistyped = claim.code and not code
+        # Of two students who were confirmed to be one, each had a sheet.
+        code = (ruling and ruling.code) or code or (match.student.merged.get(owner, "") if match.student else "")
+        code, doubt = self._version(row, match.student, code, is_ruled=bool(ruling))
         doubt = doubt or self._damage(row, code, optional, is_ruled=bool(ruling))
         if not doubt and not match.student and not str(claim):
             doubt = "It does not say who sent it."
         if doubt:
             return Match(match.student, code, doubt, (match.student.key,) if match.student else ())
-        guess = match.guess or (f"code {claim.code!r} taken as {code}" if claim.code and not typed_code else "")
+        guess = match.guess or (f"code {claim.code!r} taken as {code}" if is_mistyped else "")
         return match._replace(student=match.student or self.guests.admit(claim, code), code=code, guess=guess)
+
+    def listed(self, key: str) -> Student | None:
+        """Whom a stored key means, if that is someone on the roster."""
+        student = self.student(key) if key and self.directory.students else None
+        return student if student and student.key in self.directory.students else None
+
+    def _person(self, claim: Claim, code: str, ruling: RowRuling | None, owner_key: str) -> Match:
+        """The instructor's word comes first, then whose the row has been, and then what the row says."""
+        if ruling and ruling.student and (named := self.student(ruling.student)):
+            return Match(named)
+        match = self.person(claim, code) if self.directory.students else Match()
+        if (owner := self.listed(owner_key)) and (match.doubt or match.student is not owner):
+            # The roster has changed since. Only the instructor moves a score, so a rival is no more than a suspect.
+            keys = (match.student.key,) if match.student and not match.doubt else match.suspects
+            rivals = [key for key in keys if _fit(claim, self.directory.students[key]) > _fit(claim, owner)]
+            return Match(owner, suspects=() if ruling or owner.withdrawn else tuple(rivals))
+        # To count a row that fits nobody adds a line to the scores; one that fits several needs a name.
+        return Match(match.student) if ruling and (match.student or not match.suspects) else match
 
     def is_shared(self, code: str) -> bool:
         """Whether its copies bear no name, so that anyone may have been handed it."""
@@ -139,3 +150,9 @@ def _unlisted_address(row: Submission, student: Student) -> str:
     listed = (*student.emails, *student.former, *student.details.values())
     is_own = any(email in listed or email.partition("@")[0] == student.details.get("sis login id") for email in emails)
     return "" if is_own else emails[0]
+
+
+def _fit(claim: Claim, student: Student) -> int:
+    """How much of what a row says stands in the student's row of the roster, letter for letter."""
+    said = {text.casefold() for text in (claim.name, *claim.emails, *claim.ids)}
+    return len(said.intersection(map(str.casefold, student.known_as)))

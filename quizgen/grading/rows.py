@@ -63,18 +63,21 @@ class Rows:
         versions = {number: self.identifier.known_code(text) for number, text in picked if text.strip()}
         return self._scorer.scripts(code, typed, versions, row.doubts or {})
 
-    def owners(self) -> dict[str, str]:
-        """Whose each row is, where the roster said so. What a ruling said must go when that is undone."""
-        listed = self.identifier.directory.students
+    def new_owners(self) -> dict[str, str]:
+        """Whose each new row is, where the roster said so. What a ruling said must go when that is undone."""
+        known, listed = self._folder.ledger.owners, self.identifier.directory.students
         rows = ((row, key) for key, rows in self.matched.items() if key in listed for row, _ in rows)
-        return {row.id: key for row, key in rows if not ((ruling := self.ruling_on(row)) and ruling.student)}
+        return {row.id: key for row, key in rows if row.id not in known and not self._is_assigned(row)}
+
+    def _is_assigned(self, row: Submission) -> bool:
+        ruling = self.ruling_on(row)
+        return bool(ruling and ruling.student)
 
     def _place(self, rows: Sequence[Submission]) -> list[tuple[Submission, Match, Student]]:
         placed, first = {}, dict[str, Submission]()
         optional, owners = self._folder.inbox.optional_fields, self._folder.ledger.owners
-        listed = self.identifier.directory.students
         # Rows that the instructor gave to someone come last, when everyone without a roster entry is known.
-        for row in sorted(rows, key=lambda row: bool((ruled := self.ruling_on(row)) and ruled.student)):
+        for row in sorted(rows, key=self._is_assigned):
             ruling = self.ruling_on(row)
             if first.setdefault(row.id, row) is not row:
                 self.set_aside.append(Fate(row, "duplicate", why=f"The same as {first[row.id].place}."))
@@ -83,9 +86,8 @@ class Rows:
             elif row.is_blank and (row.origin.is_template or not str(row.claim)):
                 self.set_aside.append(Fate(row, "empty"))
             else:
-                owner = self.identifier.student(owners[row.id]) if row.id in owners and listed else None
-                match = self.identifier.match(row, ruling, optional, owner if owner and owner.key in listed else None)
-                if match.student and not (match.doubt or ruling or owner):
+                match = self.identifier.match(row, ruling, optional, owners.get(row.id, ""))
+                if match.student and not (match.doubt or ruling or row.id in owners):
                     match = self._checked_against_others(row, match, match.student)
                 if match.doubt or not match.student:
                     self._hold(row, match)
@@ -108,12 +110,18 @@ class Rows:
         return kept
 
     def _checked_against_others(self, row: Submission, match: Match, student: Student) -> Match:
-        """Unnamed copies go to whoever sits there, so without a code the dealt version is only the likeliest."""
+        """Without a code, a student's version is only the likeliest where copies were unnamed, or they had two."""
         issue = self._folder.record.issues[self.identifier.issue_of[match.code]]
-        if not issue.dealt or row.versions or self.identifier.known_code(row.claim.code) or row.is_blank:
+        if (
+            not (issue.dealt or student.merged)
+            or row.versions
+            or self.identifier.known_code(row.claim.code)
+            or row.is_blank
+        ):
             return match
         hits = Counter(code for cell in zip(row.origin.position, row.typed, strict=True) for code in self._keys[cell])
-        codes = sorted((version.code for version in issue.versions), key=lambda code: -hits[code])[:_VERSIONS_TRIED]
+        codes = [version.code for version in issue.versions if issue.dealt or version.code in student.merged.values()]
+        codes = sorted(codes, key=lambda code: -hits[code])[:_VERSIONS_TRIED]
         best = max([match.code, *codes], key=lambda code: self._scorer.score(self.scripts(row, code)).points)
         if best == match.code:
             return match

@@ -5,9 +5,9 @@ rulings on that version's keys and quizgen's own code, so a digest of those says
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from hashlib import sha256
 from itertools import chain
 from pathlib import Path
@@ -141,66 +141,64 @@ class Marks:
         self._rulings: list[NewKey | Accept] = folder.ledger.in_force(NewKey, Accept)
         self._versions = {v.code: (n, v) for n, issue in enumerate(self._record.issues) for v in issue.versions}
         self._marked: dict[Script, Marked] = {}
-        self._prepared: dict[str, list[Script]] = {}  # by the digest of what their marks depend on
-        self._unchanged: dict[str, Raw] = {}
-        self._examiner: Examiner | None = None
+        self._kept: dict[str, tuple[str, list[Script]]] = {}  # by code: its digest, and what was stored under that
+        self._prepared: dict[str, list[Script]] = {}
 
     def __getitem__(self, script: Script) -> Marked:
         if script not in self._marked:
-            (self._marked[script],) = self.examiner([script])
+            self._load(script.code)
+            self._marked[script] = self._marked.get(script) or self._examiner([script])[0]
         return self._marked[script]
-
-    @property
-    def examiner(self) -> Examiner:
-        self._examiner = self._examiner or Examiner(self._record, self._rulings, self._folder.registry)
-        return self._examiner
 
     def prepare(self, scripts: Iterable[Script], spread: Spread) -> None:
         by_code: defaultdict[str, dict[Script, None]] = defaultdict(dict)
         for script in scripts:
             by_code[script.code][script] = None
-        stored, policy = self._stored(), self._policy()
         # A plugin's code may have changed unseen, so its marks are never kept.
         questions = [question for issue in self._record.issues for question in issue.questions]
         plugged = {q.number for q in questions if not all(is_built_in(source.type) for source in q.sources)}
         for code, wanted in by_code.items():
-            issue, version = self._versions[code]
-            digest = file_digest(
-                to_json((policy, issue, code, file_digest(version.encoded_items), self._keys.near(version)))
-            )
-            self._prepared[digest] = keepable = [script for script in wanted if script.number not in plugged]
-            if digest in stored:
-                kept = dict(self._decoded(code, stored[digest]))
-                self._marked.update(kept)
-                if list(kept) == keepable:
-                    self._unchanged[digest] = stored[digest]
+            self._load(code)
+            self._prepared[code] = [script for script in wanted if script.number not in plugged]
         # Version by version, so that each is decoded once.
-        missing = [script for wanted in by_code.values() for script in wanted if script not in self._marked]
-        if missing:
+        if missing := [script for wanted in by_code.values() for script in wanted if script not in self._marked]:
             batches = [missing[start : start + _BATCH] for start in range(0, len(missing), _BATCH)]
-            self._marked.update(zip(missing, chain.from_iterable(spread(self.examiner, batches)), strict=True))
+            self._marked.update(zip(missing, chain.from_iterable(spread(self._examiner, batches)), strict=True))
 
     def save(self) -> None:
-        kept = {
-            digest: self._unchanged.get(digest) or [(s.number, s.doubts, self._marked[s]) for s in scripts]
-            for digest, scripts in self._prepared.items()
-        }
+        kept: dict[str, Raw | _Kept] = {}
+        for code, scripts in self._prepared.items():
+            digest, stored = self._kept[code]
+            is_unchanged = scripts and scripts == stored
+            kept[digest] = self._stored[digest] if is_unchanged else [(s.number, s.doubts, self[s]) for s in scripts]
         self._folder.save(paths.MARKS, to_json(kept))
 
+    def _load(self, code: str) -> None:
+        if code in self._kept:
+            return
+        issue, version = self._versions[code]
+        basis = self._policy, issue, code, file_digest(version.encoded_items), self._keys.near(version)
+        digest, scripts = file_digest(to_json(basis)), list[Script]()
+        self._kept[code] = digest, scripts
+        with suppress(DecodeError):
+            for number, doubts, marked in from_json(self._stored.get(digest, b"[]"), _Kept):
+                scripts.append(Script(code, number, tuple([answer.typed for answer in marked.answers]), doubts))
+                self._marked[scripts[-1]] = marked
+
+    @cached_property
+    def _examiner(self) -> Examiner:
+        return Examiner(self._record, self._rulings, self._folder.registry)
+
+    @cached_property
     def _policy(self) -> str:
         settings = [(issue.settings.decimal, issue.questions) for issue in self._record.issues]
         return file_digest(to_json((_our_code(), self._record.settings.scoring, settings)))
 
+    @cached_property
     def _stored(self) -> dict[str, Raw]:
         with suppress(OSError, DecodeError):  # it only saves time
             return from_json((self._folder.root / paths.MARKS).read_bytes(), dict[str, Raw])
         return {}
-
-    @staticmethod
-    def _decoded(code: str, stored: Raw) -> Iterator[tuple[Script, Marked]]:
-        with suppress(DecodeError):
-            for number, doubts, marked in from_json(stored, _Kept):
-                yield Script(code, number, tuple([answer.typed for answer in marked.answers]), doubts), marked
 
 
 @cache

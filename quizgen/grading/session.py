@@ -118,7 +118,7 @@ class Session:
         folder, ledger = self.folder, self._ledger
         graded = self._graded(self.grader, never_lower=never_lower)
         fates = self.grader.fates(graded)
-        ledger.owners |= self.grader.rows.owners()
+        ledger.owners |= self.grader.rows.new_owners()
         changes = self._changes + record_changes(graded, ledger)
         review = Review(folder.record, graded, fates, ledger)
         papers = withhold([one.paper for one in graded], folder, is_sent=is_sent, is_forced=release)

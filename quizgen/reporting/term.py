@@ -12,7 +12,7 @@ from quizgen.presenting.environment import environment
 from quizgen.record import Student
 from quizgen.reporting.gradebooks import by_surname
 from quizgen.reporting.scores import Row, points_text
-from quizgen.students.term import people_in
+from quizgen.students import people_in
 
 
 class Tally(NamedTuple):
@@ -52,6 +52,7 @@ class Standing(NamedTuple):
     student: Student
     entries: list[Entry | None]  # by week; None where the student was not in the class
     topics: list[Tally]
+    suspect: Student | None  # someone in another row who may be the same person
 
     @property
     def total(self) -> Tally:
@@ -120,7 +121,7 @@ def summary_of(weeks: Sequence[Week], titles: Sequence[str]) -> Summary:
         seats = [(weeks[index], student.key) for index, student in person.seats.items()]
         entries = [week.entries[person.seats[i].key] if i in person.seats else None for i, week in enumerate(weeks)]
         mastery = [added(week.topics.get(topic, {}).get(key, Tally()) for week, key in seats) for topic in topics]
-        standings.append(Standing(person.student, entries, mastery))
+        standings.append(Standing(person.student, entries, mastery, person.suspect))
     standings.sort(key=lambda standing: by_surname(standing.student))
     return Summary(weeks[-1].course, list(titles), topics, standings)
 

@@ -92,6 +92,9 @@ def compare(old: Signs, new: Signs, shared: Collection[str] = ()) -> Comparison:
         likeness = _by_address(old, new, name, id_, (old.emails & new.emails).difference(shared), has_lasting_id)
     elif id_ == Agreement.SAME:
         likeness = _by_id(name, email, has_lasting_id)
+        # A school tells namesakes apart by a number, as in pupil12@ and pupil13@, and one may take the other's row.
+        if not has_lasting_id and _unnumbered(old.emails) & _unnumbered(new.emails):
+            likeness = min(likeness, Likeness.LIKELY)
     else:
         likeness = _by_name(name, email)
         if id_ == Agreement.OTHER or any(key in shared for key in old.names | new.names):
@@ -99,6 +102,10 @@ def compare(old: Signs, new: Signs, shared: Collection[str] = ()) -> Comparison:
     return Comparison(
         likeness, sum((name == Agreement.SAME, email == Agreement.SAME, has_lasting_id)), name, email, id_
     )
+
+
+def _unnumbered(emails: Iterable[str]) -> set[str]:
+    return {re.sub(r"\d", "", email) for email in emails}
 
 
 def _by_address(

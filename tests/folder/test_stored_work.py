@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
+import traceback
 import zipfile
 from pathlib import Path
 
@@ -189,22 +191,24 @@ def test_runs_at_once_take_turns_whatever_their_temporary_folders(room, tmp_path
 
 @pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid() != 0, reason="only root can act as another account")
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
-def test_accounts_that_share_a_folder_can_each_grade_in_it(tmp_path, monkeypatch):
-    (tmp_path / "out").mkdir()
-    (tmp_path / "out").chmod(0o777)
-    room = Classroom(tmp_path)
-    quizgen.grade(shutil.copytree(room.out, tmp_path / "trial"), room.file(FIRST, "1.csv"))  # loads all that is needed
-    room.file(SECOND, "2.csv")
-    tmp_path.chmod(0o755)
-    monkeypatch.chdir(tmp_path)
+def test_accounts_that_share_a_folder_can_each_grade_in_it(request):
+    home = Path(tempfile.mkdtemp())  # pytest's own folders are closed to other accounts
+    request.addfinalizer(lambda: shutil.rmtree(home))
+    home.chmod(0o755)
+    (home / "out").mkdir()
+    (home / "out").chmod(0o777)
+    room = Classroom(home)
+    files = {1: room.file(FIRST), 2: room.file(SECOND)}
+    quizgen.grade(shutil.copytree(room.out, home / "trial"), files.values())  # loads all that is needed
     for account in (1, 2):
         if not (child := os.fork()):
             try:
                 os.setgid(5000 + account)
                 os.setuid(5000 + account)
-                quizgen.grade("out", f"{account}.csv", feedback=False)
+                room.grade(files[account])
                 os._exit(0)
-            finally:
+            except BaseException:
+                traceback.print_exc()
                 os._exit(1)
         assert os.waitpid(child, 0)[1] == 0
     assert len(room.scores()) == 4

@@ -8,6 +8,7 @@ from tests.support.classroom import DRAWN, FIXED, Classroom
 
 HINGE = '[[question]]\ntype = "hinge-loss"\ngiven = { weights = [3, 1], bias = 0, input = [2, -2], target = 3 }\n'
 CHOICE = '[[question]]\ntype = "choice"\ntext = "Which?"\noptions = ["red", "green", "blue"]\nanswer = "red"\n'
+CHOICE += "shuffle = true\n"
 OPEN = '[[question]]\ntype = "open"\ntext = "Why?"\n'
 RIGHT = "name,Q1,Q2\nAda Lovelace,16,0.5 2.5\n"
 

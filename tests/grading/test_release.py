@@ -5,12 +5,12 @@ from datetime import datetime, timedelta
 import pytest
 
 import quizgen
-from tests.support.classroom import Classroom
+from tests.support.classroom import DRAWN, Classroom
 from tests.support.commands import run
 from tests.support.reports import WITH_MISTAKES, page, text_of
 
 TWO = "name,email\nAda Lovelace,ada@example.edu\nBen Okafor,ben@example.edu\n"
-SHARED = ("The answer is 25", "twenty-five")
+SHARED = ("The answer is 25 How", "twenty-five")
 
 
 def days(number):
@@ -88,7 +88,7 @@ def test_a_first_submission_sent_after_the_keys_were_out_waits(tmp_path, setting
 
 
 def test_a_late_student_who_shares_no_key_is_not_held(tmp_path):
-    room = Classroom(tmp_path, WITH_MISTAKES.split("\n\n")[0] + "\ncount = 2", roster=TWO, settings=f"due = {days(-1)}")
+    room = Classroom(tmp_path, DRAWN + "count = 2", roster=TWO, settings=f"due = {days(-1)}")
     send(room, "Ada", -3)
     send(room, "Ben", 1)
     assert room.scores()["Ben"] == "0 late"
@@ -104,8 +104,8 @@ def test_without_feedback_no_key_went_out(tmp_path):
 @pytest.mark.parametrize(
     "question",
     [
-        'type = "choice"\ntext = "Which?"\noptions = ["red", "green", "blue", "pink"]\nanswer = "red"',
-        'type = "number"\ntext = "{{ n }} people ask: what is 2 + 2?"\ndraw = { n = { from = 2, to = 999 } }\nanswer = 4',
+        'type = "choice"\ntext = "Which?"\noptions = ["red", "green", "blue", "pink"]\nanswer = "red"\nshuffle = true',
+        'type = "number"\ntext = "{{ n }} ask: what is 2 + 2?"\ndraw = { n = { from = 2, to = 999 } }\nanswer = 4',
     ],
 )
 def test_shuffled_options_or_a_drawn_story_do_not_make_a_key_ones_own(tmp_path, question):

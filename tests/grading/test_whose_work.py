@@ -209,3 +209,17 @@ def test_one_students_answers_are_marked_with_no_file_and_nothing_stored(tmp_pat
     with pytest.raises(QuizgenError, match="no field 'Q9'"):
         quizgen.mark(room.out, {"Q9": "1"}, student="Ada")
     assert room.snapshot() == before
+
+
+def test_two_students_confirmed_to_be_one_keep_the_version_that_each_row_answered(tmp_path):
+    room = Classroom(tmp_path, DRAWN, roster="name,email\nMaria Lopez,maria@x.org\nDev Patel,dev@x.org\n")
+    room.grade("Timestamp,email,Q1\n2027-03-01 10:00,maria@x.org,5\n")
+    roster = "name,email\nMario Lopez,mario@x.org\nDev Patel,dev@x.org\n"
+    room.build(DRAWN, roster=roster)
+    room.grade(f"Timestamp,email,Q1\n2027-03-02 10:00,mario@x.org,{room.key('Mario')}\n")
+    assert room.scores() == {"Mario": "2 graded", "Maria": "withdrawn"}
+    room.build(DRAWN, roster=roster, same={"Maria Lopez": "Mario Lopez"})
+    room.grade()
+    room.review("count")
+    room.grade()
+    assert room.scores() == {"Mario": "2 graded"}

@@ -120,7 +120,7 @@ def test_a_leaderboard_is_provisional_while_whole_entries_wait(tmp_path):
     text = text_of(page(room.out / "results/leaderboard.html").body)
     assert "Provisional leaderboard" in text and "2 entries are still being checked" in text
     assert [row["ranking"] for row in room.table("leaderboard")] == ["provisional"]
-    room.review("count", "Ben Okafor")
+    room.review(f"count {room.codes['José']}", "Ben Okafor")
     room.grade()
     assert "rovisional" not in text_of(page(room.out / "results/leaderboard.html").body)
     assert [row["ranking"] for row in room.table("leaderboard")] == ["final"] * 3
