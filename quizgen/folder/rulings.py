@@ -152,7 +152,7 @@ Ruling: TypeAlias = NewKey | Accept | Waiver | PersonalRuling | AnswerPoints | R
 
 def describe(number: int, ruling: Ruling) -> str:
     state = ", undone" if ruling.undone else ""
-    note = f" ({ruling.note})" if ruling.note else ""
+    note = f" ({ruling.note.rstrip('.')})" if ruling.note else ""
     return f"Ruling {number}, {ruling.made}{state}: {ruling}{note}."
 
 

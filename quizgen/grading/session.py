@@ -116,7 +116,9 @@ class Session:
     def finish(self, *, never_lower: bool = False, is_sent: bool = False, release: bool = False) -> Outcome:
         """Grade, and bring the ledger up to date. `is_sent`: feedback will be written. `release`: with all keys."""
         folder, ledger = self.folder, self._ledger
-        graded = self._graded(self.grader, never_lower=never_lower)
+        graded = with_floors(self.grader.grade_all(self._spread), ledger)
+        if never_lower:
+            graded = self._kept_from_falling(graded)
         fates = self.grader.fates(graded)
         ledger.owners |= self.grader.rows.new_owners()
         changes = self._changes + record_changes(graded, ledger)
@@ -135,9 +137,8 @@ class Session:
     def _made(self) -> list[tuple[int, Ruling]]:
         return list(enumerate(self._ledger.rulings, 1))[self._rulings_before :]
 
-    def _graded(self, grader: Grader, *, never_lower: bool, note: str = "") -> list[Graded]:
-        graded = grader.grade_all(self._spread)
-        if never_lower and (floor := floor_ruling(with_floors(graded, self._ledger), self._ledger, note)):
+    def _kept_from_falling(self, graded: list[Graded], note: str = "") -> list[Graded]:
+        if floor := floor_ruling(graded, self._ledger, note):
             self._ledger.rulings.append(floor)
         return with_floors(graded, self._ledger)
 
@@ -150,7 +151,9 @@ class Session:
         upgrade.pin_answer_rulings(folder, Grader(folder, rows, marks))
         # What she has just typed into review.csv may be meant to lower a score, so it comes after.
         typed, ledger.rulings = ledger.rulings[self._rulings_before :], ledger.rulings[: self._rulings_before]
-        graded = self._graded(Grader(folder, rows, marks), never_lower=True, note=upgrade.KEPT)
+        unfloored = with_floors(Grader(folder, rows, marks).grade_all(self._spread), ledger)
+        graded = self._kept_from_falling(unfloored, upgrade.KEPT)
+        folder.files.notices += upgrade.kept_scores(unfloored, graded, len(ledger.rulings))
         self._changes = record_changes(graded, ledger, upgrade.CAUSE)
         ledger.format = FORMAT
         self.__dict__.pop("grader", None)

@@ -4,17 +4,27 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from quizgen.core.exact import ZERO, short_text
 from quizgen.folder import QuizFolder
 from quizgen.folder.ledger import Asked, Ledger
-from quizgen.folder.rulings import AnswerPoints, Reviewed, RowRuling
+from quizgen.folder.rulings import AnswerPoints, Floor, Reviewed, RowRuling
 from quizgen.grading.changes import points_text
-from quizgen.grading.papers import Grader
+from quizgen.grading.papers import Graded, Grader
 from quizgen.grading.results import Answer
 from quizgen.grading.scorer import as_shown
 from quizgen.responses.submissions import Submission
 
 CAUSE = "quizgen was upgraded."
 KEPT = "Kept from before quizgen was upgraded."
+
+
+def kept_scores(unfloored: list[Graded], graded: list[Graded], ruling: int) -> Iterator[str]:
+    lower = (one.paper for one, kept in zip(unfloored, graded, strict=True) if one.paper.score != kept.paper.score)
+    if names := [f"{paper.student.name or paper.student.label} ({short_text(paper.score or ZERO)})" for paper in lower]:
+        yield (
+            f"By today's rules these scores would be lower, and they are kept as they were: {'; '.join(names)}. "
+            f"To let them fall, run 'quizgen correct' with --undo {ruling}."
+        )
 
 
 def rename_rows(ledger: Ledger, rows: list[Submission]) -> None:
@@ -26,8 +36,8 @@ def rename_rows(ledger: Ledger, rows: list[Submission]) -> None:
     for index, ruling in enumerate(ledger.rulings):
         if isinstance(ruling, RowRuling):
             ledger.rulings[index] = replace(ruling, item=renamed.get(ruling.item, ruling.item))
-        elif floors := getattr(ruling, "floors", None):
-            papers = ((paper.rpartition(" "), share) for paper, share in floors.items())
+        elif isinstance(ruling, Floor):
+            papers = ((paper.rpartition(" "), share) for paper, share in ruling.floors.items())
             floors = {f"{student} {renamed.get(row, row)}": share for (student, _, row), share in papers}
             ledger.rulings[index] = replace(ruling, floors=floors)
 
@@ -49,7 +59,7 @@ def pin_answer_rulings(folder: QuizFolder, grader: Grader) -> None:
             share = shares.get(id_)
             was_ruled = share is not None and had == points_text(answer.max_points * share, answer.max_points)
             # What she has typed into review.csv and not yet graded is in no standing.
-            was_waiting = had == points_text(answer.max_points * 0, answer.max_points) and bool(answer.points)
+            was_waiting = had == points_text(ZERO, answer.max_points) and bool(answer.points)
             if group or was_ruled or was_waiting:
                 reach[id_][0].update(dict.fromkeys([group] if group else []))
                 reach[id_][1][student] = as_shown(answers)

@@ -34,7 +34,8 @@ def overview(results: Results, fates: list[Fate]) -> Iterator[str]:
     }
     if again:
         policy = results.record.settings.scoring.attempt
-        yield f"Answered more than once, and the {policy} submission counts: {listed(list(again.values()))}."
+        blanks = ", with earlier answers in its blank boxes" if any(fate.outcome == "merged" for fate in fates) else ""
+        yield f"Answered more than once, and the {policy} submission counts{blanks}: {listed(list(again.values()))}."
     if guesses := [fate.why for fate in fates if fate.outcome == "counted" and fate.why and not fate.is_asked]:
         yield f"Matched inexactly: {listed(guesses)}."
 
