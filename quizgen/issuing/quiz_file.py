@@ -37,9 +37,11 @@ def find_quiz(quiz: str | Path) -> Path:
 
 def _near_quiz(quiz: str | Path) -> str:
     """The same name with another ending. Notepad adds .txt, and Windows hides it."""
-    files = [name for name in (f"{quiz}.toml", f"{quiz}.txt") if Path(name).is_file()]
+    for name in (f"{quiz}.toml", f"{quiz}.txt"):
+        if Path(name).is_file():
+            return name
     stem = str(quiz).removesuffix(".toml")
-    return files[0] if files else stem if stem in shipped_quizzes() else ""
+    return stem if stem in shipped_quizzes() else ""
 
 
 def load_quiz(quiz: str | Path, registry: Registry) -> Record:

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from markupsafe import Markup, escape
 
 from quizgen.core.authoring.blanks import BLANK
-from quizgen.core.authoring.prose import Filling, Prose, parser, text_of
+from quizgen.core.authoring.prose import WEB_ADDRESS, Filling, Prose, parser, text_of
 from quizgen.core.errors import QuizgenError
 from quizgen.presenting.assets import MAX_TOTAL_BYTES, asset_name, data_uri
 from quizgen.presenting.latex import as_latex, formula_image, require_backslashes
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 __all__ = ["markdown", "markdown_inline", "markdown_options"]
 
 _SPACED_IMAGE = re.compile(r"!\[[^\[\]]*\]\(([^() ]* [^()]*\.\w{3,4})\)")
-_WEB_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _TABLE_RULE = re.compile(r"\|.*\n *(?=.*\|)(?=.*--)[-:| ]+$", re.MULTILINE)
 _CELL = "padding:0.13em 0.7em"
@@ -80,29 +79,9 @@ def _path(image: "Token") -> str:
 
 
 def _html(tokens: "list[Token]", prose: Prose) -> str:
-    pieces, link_end = [], ""
-    for index, token in enumerate(tokens):
-        if token.type == "link_open":
-            link_start, link_end = _link(token, prose)
-            pieces.append(link_start)
-        elif token.type == "link_close":
-            pieces.append(link_end)
-        else:
-            _refuse_loss(tokens, index, prose)
-            pieces.append(_piece(tokens, index, prose))
-    return "".join(pieces)
-
-
-def _link(token: "Token", prose: Prose) -> tuple[str, str]:
-    """What goes before and after its text. Only a web address makes a link: f[0](x) is printed as it was typed."""
-    address = str(token.attrs["href"])
-    if _WEB_ADDRESS.match(address):
-        return f'<a href="{escape(address)}">', "</a>"
-    if token.markup == "autolink":
-        return "&lt;", "&gt;"
-    if "label" in token.meta:
-        return "[", "]"
-    return "[", f"]({escape(prose.fill(unquote(address)))})"
+    for index in range(len(tokens)):
+        _refuse_loss(tokens, index, prose)
+    return "".join(_piece(tokens, index, prose) for index in range(len(tokens)))
 
 
 def _piece(tokens: "list[Token]", index: int, prose: Prose) -> str:
@@ -116,6 +95,8 @@ def _piece(tokens: "list[Token]", index: int, prose: Prose) -> str:
             return f"<code>{escape(prose.fill(token.content))}</code>"
         case "fence" | "code_block":
             return f"<pre><code>{escape(prose.fill(token.content.rstrip()))}</code></pre>"
+        case "link_open":
+            return f'<a href="{escape(token.attrs["href"])}">'
         case "image":
             return _image(token, prose)
         case "formula" | "display_formula" | "formula_block":
@@ -123,7 +104,7 @@ def _piece(tokens: "list[Token]", index: int, prose: Prose) -> str:
             image = formula_image(latex.strip(), description.strip(), is_display=token.type != "formula")
             return f'<p class="figures">{image}</p>' if token.type == "formula_block" else image
         case "definition":  # "[x]: 0.6" is a line of text, unless it names an address or an image for later use
-            is_used = _WEB_ADDRESS.match(token.meta["url"]) or re.search(r"\.[a-zA-Z]{3,4}$", token.meta["url"])
+            is_used = WEB_ADDRESS.match(token.meta["url"]) or re.search(r"\.[a-zA-Z]{3,4}$", token.meta["url"])
             return "" if is_used else f"<p>{escape(prose.fill(token.meta['typed']))}</p>"
         case "th_open" | "td_open":
             scope = ' scope="col"' if token.tag == "th" else ""

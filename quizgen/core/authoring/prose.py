@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, TypeAlias
+from urllib.parse import unquote
 
 from quizgen.core.authoring.blanks import BLANK
 from quizgen.core.authoring.formulas import UNCLOSED, formula_at
@@ -18,6 +19,7 @@ Filling: TypeAlias = Mapping[str, str]  # what each blank prints; empty leaves b
 
 # It starts with a digit because most values do, and "${{ low }}-${{ high }}" is money, not maths.
 MARK = re.compile("0\ue000(\\d+)\ue001")
+WEB_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _SPECIAL = re.compile(r"[\\`*_\[<&$~\n\r\0\ue000]")
 _TIMES = re.compile(r"(?<=[^\W_]|[)\ue001])\*\*?(?=[^\W_]|\(|-\w)")
 _STEP = re.compile(r"(\d{1,9})[.)] ")
@@ -92,7 +94,7 @@ def parser() -> "MarkdownIt":
     reader = Parser("commonmark", options).enable(["table", "strikethrough"])
     reader.inline.ruler.before("escape", "formula", _formula)
     reader.inline.ruler.before("emphasis", "times", _times_sign)
-    reader.block.ruler.before("fence", "formula", _formula_line)
+    reader.block.ruler.before("fence", "formula", _formula_line, {"alt": ["paragraph"]})
     reader.block.ruler.before("list", "next_step", _next_step, {"alt": ["paragraph"]})
     return reader
 
@@ -100,13 +102,29 @@ def parser() -> "MarkdownIt":
 @lru_cache(maxsize=2048)
 def _parsed(source: str, inline: bool) -> "list[Token]":
     if inline:
-        return parser().parseInline(source)
+        return _without_false_links(parser().parseInline(source))
     source = _hidden(source.replace("\r\n", "\n").replace("\r", "\n"))
-    tokens, lines = parser().parse(source), source.split("\n")
+    tokens, lines = _without_false_links(parser().parse(source)), source.split("\n")
     for token in tokens:
         if token.map and token.type in ("tr_open", "definition"):  # Markdown may drop what they hold
             token.meta["typed"] = "\n".join(lines[token.map[0] : token.map[1]])
     return tokens
+
+
+def _without_false_links(blocks: "list[Token]") -> "list[Token]":
+    """Only a web address makes a link. f[0](x) is text, which as a link would print as f0."""
+    for block in blocks:
+        closing = ""
+        for token in block.children or ():
+            if token.type == "link_open" and not WEB_ADDRESS.match(address := str(token.attrs["href"])):
+                if token.markup == "autolink":
+                    token.content, closing = "<", ">"
+                else:
+                    token.content, closing = "[", "]" if "label" in token.meta else f"]({unquote(address)})"
+                token.type = "text"
+            elif token.type == "link_close" and closing:
+                token.type, token.content, closing = "text", closing, ""
+    return blocks
 
 
 def _hidden(source: str) -> str:
@@ -154,9 +172,10 @@ def _formula_line(state: "StateBlock", line: int, _: int, silent: bool) -> bool:
     formula = formula_at(text, 0)
     if formula is None or not formula.is_display or formula.end < len(text):
         return False
-    if not silent:
-        state.push("formula_block", "", 0).content = formula.latex
-        state.line = line + 1
+    if silent:  # asked whether it ends a paragraph. In Markdown $$ does not, so a step can go on under it.
+        return not text.startswith("$$")
+    state.push("formula_block", "", 0).content = formula.latex
+    state.line = line + 1
     return True
 
 
