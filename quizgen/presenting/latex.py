@@ -102,7 +102,8 @@ def _typeset(latex: str, is_display: bool) -> Any:
     if mathml.find("*/*[@linebreak]") is None:  # lines broken with \\ need the outer row
         mathml[:] = mathml[0]
     for parent in mathml.iter():
-        parent[:] = [child[0] if _is_idle_row(child) else child for child in parent]
+        if parent.tag.endswith(("}math", "}mrow", "}mfrac")):  # elsewhere a row moves a subscript or an accent
+            parent[:] = [child[0] if _is_idle_row(child) else child for child in parent]
     return Math(mathml, size=_EM)
 
 
@@ -122,7 +123,7 @@ def _outlines(formula: Any) -> Element:
         scale = float(use.attrib["height"]) / height
         x, y = f"{float(use.attrib['x']) - left * scale:.2f}", f"{float(use.attrib['y']) - top * scale:.2f}"
         glyph, colour = int(use.attrib["href"].rpartition("_")[2]), use.get("fill", "black")
-        use.tag, use.attrib = "path", {"d": "".join(path.attrib["d"] for path in symbol), "fill": colour}
+        use.tag, use.attrib = "path", {"d": "".join(path.attrib["d"] for path in symbol.iter("path")), "fill": colour}
         use.set("transform", f"matrix({scale:.3f} 0 0 {scale:.3f} {x} {y})")
         if colour == "black" and (code := _letters(formula.font).get(glyph)):
             use.set("data-letter", f"{scale * _SYMBOL_EM:.1f} {code} {x} {y}")

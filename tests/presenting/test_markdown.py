@@ -4,8 +4,12 @@ import sys
 from base64 import b64decode
 from io import BytesIO
 
+import numpy as np
 import pytest
+import resvg_py
+import ziamath
 from PIL import Image
+from scipy.ndimage import uniform_filter
 
 from quizgen import QuizgenError
 from quizgen.core.authoring.prose import plain_text
@@ -48,6 +52,25 @@ def test_a_formula_is_an_image_described_by_its_latex():
     ).groups()
     assert description == r"\frac{a}{b} \text{ if &lt; 1\%}"
     assert b"<path" in b64decode(source.removeprefix("data:image/svg+xml;base64,"))
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [
+        r"\hat{y}_{i}^{2} + {3}_2 - \frac{1}{n} \sum_{i}^{n} {4} \sqrt{2}",
+        r"\|w\| + \overline{ab} + \underbrace{a + b}_{n} \boxed{3}",
+        r"\left( \begin{matrix} 1 \\ 2 \\ 3 \\ 4 \\ 5 \\ 6 \end{matrix} \right) \color{red}{x}",
+        r"a = 1 \\ b = 2",
+        r"x = 1 \tag{3}",
+    ],
+)
+def test_a_formula_looks_as_ziamath_itself_draws_it(latex):
+    ours = b64decode(re.search('base64,(.*?)"', markdown(f"${latex}$"))[1]).decode()
+    pictures = [
+        np.asarray(Image.open(BytesIO(resvg_py.svg_to_bytes(svg, zoom=3, background="white"))).convert("L"), float)
+        for svg in (ours, ziamath.Latex(latex, size=16, inline=True).svg())
+    ]
+    assert np.abs(uniform_filter(pictures[0] - pictures[1], 4)).max() < 50
 
 
 @pytest.mark.parametrize("text", [r"$\frac{1$", r"$\nosuch x$", "$x \times y$", "$\theta_1$", r"$\def\a{\a}\a$"])

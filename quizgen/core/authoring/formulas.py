@@ -18,7 +18,7 @@ _EQUATION = re.compile(r"[^\W\d]\w*(?:\([^()]*\))? ?[=<>] ?\S")
 _WORDS = re.compile(r"[^\W\d]{2},? [\w(]|[\w),] [^\W\d]{2}|^[^\W\d]{2,}$")
 _NUMBER = r"\d[\d.,\ue000\ue001]*"
 # What stands between two dollar signs in "($) and ($)", "$/kg or $/l", "$5 ($4 off)", "$5 or 6$" and "|US$|CA$|".
-_NOT_A_FORMULA = re.compile(rf"^(?:[)/]|[,.;:] )|\($|^{_NUMBER}(?: [^\W\d]{{2,}} | ?\|)[^\\=]*$|^\|[^|\\]*$")
+_NOT_A_FORMULA = re.compile(rf"^(?:\)|/.|[,.;:] )|\($|^{_NUMBER}(?: [^\W\d]{{2,}} | ?\|)[^\\=+^_]*$|^\|[^|\\]*$")
 
 
 class Formula(NamedTuple):

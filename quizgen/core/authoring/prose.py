@@ -28,7 +28,7 @@ _STEP = re.compile(r"(\d{1,9})[.)] ")
 # hidden from it as these two characters.
 _BAR, _LINE_END = "\ue002", "\ue003"
 _OURS = re.compile("[\ue000\ue002\ue003]")
-_CODE_OR_SIGN = re.compile(r"(?P<code>(?P<fence>`+|~~~+).+?(?P=fence))|\\.|\$", re.DOTALL)
+_CODE_OR_SIGN = re.compile(r"(?P<code>(?P<fence>`++|~~~++).+?(?P=fence))|`+|~+|\\.|\$", re.DOTALL)
 _PLAIN_BAR = re.compile(r"(?<!\\)\|")
 _NORM = re.compile(r"\\\|((?:[^()|]|\([^()|]*\))+)\\\|")
 
