@@ -8,7 +8,7 @@ from zlib import crc32
 from msgspec import Struct
 from msgspec.structs import replace
 
-from quizgen.answers.text import Unreadable, tidy
+from quizgen.answers.text import MAX_LENGTH, Unreadable, tidy
 from quizgen.core.errors import QuizgenError
 from quizgen.core.exact import ONE, ZERO, DecimalMark, Fraction
 
@@ -127,8 +127,8 @@ class BaseField(Struct, kw_only=True, frozen=True, omit_defaults=True, tag_field
     def accepts(self, values: Values) -> bool:
         raise NotImplementedError
 
-    def _keyed(self, text: str, decimal: DecimalMark) -> Self:
-        """With a tidy text as its key, or `Unreadable`."""
+    def _keyed(self, typed: str, decimal: DecimalMark) -> Self:
+        """With another key, or `Unreadable`."""
         raise NotImplementedError
 
     # What a kind may override.
@@ -219,9 +219,9 @@ class BaseField(Struct, kw_only=True, frozen=True, omit_defaults=True, tag_field
     def with_key(self, typed: str, decimal: DecimalMark) -> Self:
         """With what the instructor typed as its key. A mistake that gives the new key is one no longer."""
         try:
-            if not (text := tidy(typed)):
+            if not tidy(typed):
                 raise Unreadable("it is empty")
-            keyed = self._keyed(text, decimal)
+            keyed = self._keyed(typed.strip(), decimal)
         except Unreadable as cause:
             raise QuizgenError(
                 f"{typed[:50]!r} cannot be the key of {self.id}: {cause}. Write it like this: {self.key_text(decimal)}"
@@ -245,8 +245,11 @@ class BaseField(Struct, kw_only=True, frozen=True, omit_defaults=True, tag_field
             return False
 
     def _in_review(self, text: str, reason: str) -> Mark:
-        if len(text) <= _SHOWN:
-            return Mark("review", ZERO, "", self.as_typed(text), reason)
-        # Long answers that start alike must not share a ruling.
-        start = " ".join(text[:_SHOWN].split())
-        return Mark("review", ZERO, "", f"{start}… ({crc32(text.encode(errors='replace')):08x})", reason)
+        reading = self.as_typed(text) if len(text) <= MAX_LENGTH else text
+        if len(reading) > _SHOWN:  # long answers that start alike must not share a ruling
+            reading = f"{' '.join(reading[:_SHOWN].split())}… ({checksum(reading)})"
+        return Mark("review", ZERO, "", reading, reason)
+
+
+def checksum(text: str) -> str:
+    return f"{crc32(text.encode(errors='replace')):08x}"

@@ -1,7 +1,7 @@
 """The grammar of a list of numbers. A single number is a list of one.
 
     list  = entry (gap entry)*
-    entry = [about] [sign] [currency] [sign] magnitude [factor] [nouns]
+    entry = [about] [sign] [currency] [sign] magnitude [factor] [nouns] | hole
     gap   = brackets and at least one comma, semicolon, space, line break or "and"
 
 A comma or a space between digits may join them or part them. A `Style` settles that for the whole answer.
@@ -26,16 +26,18 @@ class Style(NamedTuple):
 
 
 class Entry(Struct, frozen=True, gc=False):
-    value: Fraction
-    factor: Fraction | None  # from %, k, million
-    fraction: str  # "37/45"
-    money: bool
-    nouns: str
+    value: Fraction | None  # None for a hole
+    factor: Fraction | None = None  # from %, k, million
+    fraction: str = ""  # "37/45"
+    money: bool = False
+    nouns: str = ""
 
+
+HOLE = "\0"  # stands for an entry that was left out; tidy text cannot hold it
 
 _CURRENCY = r"(?:[a-z]{0,2}[$£¤¥\u20a0-\u20bf฿៛]|usd|eur|gbp|chf|inr|cad|aud|rs\.?|rp\.?|kr\.?)"
-_ABOUT = r"(?:about|around|roughly|approx(?:imately|\.)?|ca\.)"
-_SIGN = r"(?:[-+]|minus|negative|plus|positive)"
+_ABOUT = r"(?:about|around|roughly|approx(?:imately|\.)?|ca\.|exactly|just|only|like)(?: an?\b)?"
+_SIGN = r"(?:[-+]|minus|negative|neg|plus|positive)"
 _FACTOR = "|".join(sorted(FACTORS, key=len, reverse=True))
 _NOT_A_NOUN = r"(?!(?:and|minus|negative)\b|times +-?\d)"
 # Letters with their vowel signs, which \w leaves out; then a power, as in m^2.
@@ -56,10 +58,11 @@ def _entry_pattern(commas_part: bool, spaces_join: bool) -> re.Pattern[str]:
         numeral = rf"[1-9]\d{{0,2}}(?: \d{{3}}(?![\d/]))++(?:[{marks}]\d++)?|{numeral}"
     whole = r"(?:(?P<whole>\d++) ++)?" if spaces_join else ""
     return re.compile(
-        rf"(?:{_ABOUT} *+)?(?:(?P<sign>{_SIGN}) *+)?(?:(?P<money>{_CURRENCY}) *+)?(?P<late_sign>-)?"
+        rf"{HOLE}|(?:{_ABOUT} *+)?(?:(?P<sign>{_SIGN}) *+)?(?:(?P<money>{_CURRENCY}) *+)?(?P<late_sign>-)?"
         rf"(?:{whole}(?P<top>\d++) *+/ *+(?P<bottom>-?\d++)(?![.]\d)|(?P<numeral>{numeral})(?:e(?P<power>[-+]?\d++))?)"
-        rf"(?: *+(?P<factor>{_FACTOR})(?![^\W\d]))?(?P<late_money> *+{_CURRENCY}(?! ?-?\d)(?![a-z]))?"
-        rf"(?P<nouns>(?:[ /(]*+{_NOUN}(?:[-.]{_NOUN})*+(?!\d)\.?){{0,6}})"
+        rf"(?: *+(?P<factor>{_FACTOR})(?![^\W\d]))?"
+        rf"(?P<late_money> *+{_CURRENCY}(?! ?-?\d)(?![a-z])|(?<=\d){_CURRENCY}(?= ))?"
+        rf"(?P<nouns>(?:[ /(]*+{_NOUN}(?:[-.]{_NOUN})*+(?!\d)\.?){{0,10}})"
     )
 
 
@@ -96,6 +99,8 @@ def _why_not(text: str, has_number: bool) -> str:
 
 
 def _entry(match: re.Match[str], style: Style, unit: Container[str]) -> Entry:
+    if match[0] == HOLE:
+        return Entry(None)
     if match.end() - match.start() > 3 * MAX_DIGITS:
         raise Unreadable("too many digits")
     if match["numeral"]:
@@ -108,7 +113,7 @@ def _entry(match: re.Match[str], style: Style, unit: Container[str]) -> Entry:
         value = _fraction(match.groupdict().get("whole"), match["top"], match["bottom"])
     if match["sign"] and match["late_sign"]:
         raise Unreadable("two signs")
-    if match["late_sign"] or match["sign"] in ("-", "minus", "negative"):
+    if match["late_sign"] or match["sign"] in ("-", "minus", "negative", "neg"):
         value = -value
     nouns = match["nouns"].strip()
     if nouns and (word := changing_word(nouns, unit)):

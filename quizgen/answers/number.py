@@ -5,7 +5,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from quizgen.answers.base import CORRECT, WRONG, BaseField, Credit, Reading, Readings, Shares, Values, Wording
-from quizgen.answers.text import Unreadable
+from quizgen.answers.text import Unreadable, tidy
 from quizgen.core.exact import HALF, ZERO, DecimalMark, Fraction, Vector, decimal_text, fits, rounded, truncated
 
 EMPTY = "(empty)"  # an entry of a list that was left out
@@ -132,9 +132,9 @@ class NumberField(BaseField, kw_only=True, frozen=True, tag="number"):
     def issued_key(self) -> tuple[object, ...]:
         return self.key_text(), self.places
 
-    def _keyed(self, text: str, decimal: DecimalMark) -> Self:
+    def _keyed(self, typed: str, decimal: DecimalMark) -> Self:
         """A new entry is right within half a unit of the places asked. One that is as it was keeps its interval."""
-        reading = self.read(text, decimal).meant[0]
+        reading = self.read(tidy(typed), decimal).meant[0]
         if reading.has_holes:
             raise Unreadable("an entry is missing")
         key = reading.values

@@ -1,58 +1,158 @@
-"""Compares words and phrases: case, accents, spacing and one slip of the finger do not count."""
+"""Words and sentences: comparing them, and telling an answer from what is said around it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
 
-from rapidfuzz.distance import OSA
-
-from quizgen.answers.text import folded, searchable
+from quizgen.answers.base import Wording
+from quizgen.answers.text import folded, is_one_edit, searchable
 from quizgen.answers.vocabulary import TERMS
 
-SLIP_FROM = 6  # letters
+Tokens = tuple[str, ...]
 
-_TOKEN = re.compile(r"(?<![\w)])-(?=\.?\d)|\d*\.\d+|\d+|(?:[^\W\d_]|[\u0900-\u0e4e])+|(?<=[\d ])-(?=[\d ])|!=|[^\w\s]")
-_HYPHEN = re.compile(r"(?<=[^\W\d]{2})-(?=\w)|(?<=\w)-(?=[^\W\d]{2})")  # but x-y is a subtraction
-_PUNCTUATION = frozenset(".,;:!?'\"()[]{}")
-_OPENING = re.compile(
-    r"^(?:(?:the |my )?answer(?: is |\s*[:=]\s*)|it'?s |it is )?(?:(?:an?|the) (?=[^\W\d]{2}))?", re.IGNORECASE
+SLIP_FROM = 6  # letters. With one fewer, a letter may still be dropped or swapped, but not changed or added.
+MAX_PROSE = 400  # characters in which an answer is looked for
+_MAX_CUTS = 20
+
+_TOKEN = r"(?<![\w)])-(?=\.?\d)|\d*\.\d+|\d+|(?:[^\W\d_]|[\u0900-\u0e4e])+|(?<=[\d ])-(?=[\d ])|!=|[^\w\s]"
+_HYPHEN = r"(?<=[^\W\d]{2})-(?=\w)|(?<=\w)-(?=[^\W\d]{2})"  # but x-y is a subtraction
+_PUNCTUATION = frozenset(".,;:!?'\"()[]{}`")
+_OPENING = (
+    r"(?i)^(?:(?:the |my )?answer(?: is |\s*[:=]\s*)|it'?s |it is )?"
+    r"(?:(?:an?|the) (?=[^\W\d]\w)(?!(?:is|or|and|as|because|since) ))?"  # in "A is right" it is no article
+)
+
+_NO = "❌❎✖✗✘🚫👎🙅"
+# Pictures and faces, but not those that say no, or are signs or numbers.
+_EMOJI = (
+    rf"(?![{_NO}➕➗➡💯🔟])[\u2600-\u27bf\u2b50\U0001f300-\U0001faff]"
+    r"|(?<!\S)(?:[:;]'?-?[()DP/]+|[xX]D|\^_?\^)(?!\S)"
+)
+# Said before or after an answer, and no part of it. A pupil who is unsure of one answer has still given it.
+_CHAT = (
+    r"(?:but |though |tho )?(?:i (?:think|guess|believe|hope|reckon|suppose)|i'?m guessing|(?:just )?a guess"
+    r"|i(?:'?d| would) (?:say|guess)|i (?:could|might|may) be wrong|if i remember \w+|iirc|i don'?t know|idk|dunno"
+    r"|(?:i'?m |i am )?(?:not (?:really |too |so |totally |100% )?|pretty |fairly |quite |100% |un)(?:sure|certain)"
+    r"(?: about (?:this|that|it)(?: one)?)?|maybe|probably|perhaps|hopefully|or so|or something|give or take"
+    r"|more or less|definitely|obviously|clearly|of course|for sure|final answer(?![:=]| is)|well(?=,)|easy(?=[,!]|$)"
+    r"|lol|lmao|ha(?:ha)+|tbh|imo|ig|sorry|thanks|thank you|u+m+|uh+|hm+|erm|ok|okay|duh|bruh|yay|tho|though)"
+)
+REASON = r"\b(?:because|becuase|becasue|bec|bc|b/c|bcs|bcz|cuz|coz|cause|since|due to|given that)\b"
+CONCLUSION = r"\b(?:so|therefore|thus|hence|meaning|(?:which|that) means)\b|∴"
+_COMPARED = r"(?:high|low|bigg|larg|small|great|few|clos|near)e(?:r|st)|most|more|least|less"
+# Where a remark on an option or a word may start.
+_CUT = (
+    r"(?i)[,;!?\n]|[.:)] | -+ |--|(?<=[^\W\d]{3})-+ | (?:=|[-=]>|→) (?=[a-z])"
+    r"| \(|\((?=\w+ \w)"  # but not the bracket of Dense(2)
+    rf"|(?<= )(?:{REASON}|{CONCLUSION}|(?:as|which|where|when|even|although|but)\b)"
+    r"|(?<= )(?:with no|without|not|never|rather than|instead of)\b"
+    r"|(?<=^[b-h] )(?=(?:it|the|they|this|that)'?s?\b)"  # B it is lower
+    rf"|(?<= )(?:has|have|had|gives|gets|got|is) (?:the |a )?(?:{_COMPARED})\b"  # yard has the lower SD
+    r"|(?<= )(?:with|at|by) (?:[a-z]+ ){0,3}\.?\d|(?<=[a-z]{2}) (?=\d*\.\d|\d+%)"  # rabbit at 52%, rabbit 0.52
+    r"|(?<=[a-z]{3}) (?=[a-z](?:\([a-z]\))? ?=)"  # identity f(z) = z
+    r"|(?<=[a-z]{3}) (?=and(?: \w+){1,2} (?:is|has) )"  # A is the generator and B is not
+)
+_SECOND_THOUGHTS = (
+    rf"(?i)[{_NO}]|\b(?:actually|wait|oops|jk|kidding|nvm|never ?mind|scratch that|i meant?|changed my|on second"
+    r"|at first|correction)\b"
+    r"|\b(?:that|it|this|which)(?:'?s| is| was) (?:wrong|incorrect|not (?:right|correct|it|the answer))\b"
+    r"|\b(?:it|which|that) (?:is not|isn'?t)\W*$"
+    r"|^\W*(?:(?:but|is) )?(?:not?|nope|nah|never|wrong|incorrect|false)"  # a bare no, unlike "not B"
+    r"(?: (?:it|that|this|right|correct|really))?(?: one)?\s*(?:[^\w\s]|$)"
+    r"|^\W*(?:if|unless|or|vs|also|and(?!(?: \w+){1,2} (?:is|has) ))\b"
 )
 
 
-def tokens(text: str) -> tuple[str, ...]:
+class Question:
+    """What the student read. Nothing is worked out until an answer needs it."""
+
+    def __init__(self, ask: str, wording: Wording) -> None:
+        self.ask, self._wording = ask, wording
+
+    @cached_property
+    def text(self) -> str:
+        return searchable(self._wording())
+
+    @cached_property
+    def words(self) -> Tokens:
+        return tokens(self.text)
+
+    @cached_property
+    def asked(self) -> Tokens:
+        """The words that ask for this answer, without the story or the other parts."""
+        if self.ask:
+            from markupsafe import Markup
+
+            return tokens(searchable(Markup(self.ask).striptags()))
+        sentences = re.split(r"(?<=[.?!]) ", self.text)
+        asking = [each for each in sentences if re.search(r"\?|^(?:find|give|compute|calculate|list|name)\b", each)]
+        return tokens(" ".join(asking or sentences[-1:]))
+
+
+@lru_cache(maxsize=1024)
+def tokens(text: str) -> Tokens:
     """The words, numbers and signs of a tidy text, without punctuation or the hyphens between words."""
-    spaced = re.sub(r"(?<=[^\W\d])'|_(?=\d)", "", _HYPHEN.sub(" ", folded(text)))
-    return tuple([token for token in _TOKEN.findall(spaced) if token not in _PUNCTUATION])
+    spaced = re.sub(r"(?<=[^\W\d])'|_(?=\d)", "", re.sub(_HYPHEN, " ", folded(text)))
+    return tuple([token for token in re.findall(_TOKEN, spaced) if token not in _PUNCTUATION])
 
 
-def spelling(words: tuple[str, ...]) -> str:
+def spelling(words: Tokens) -> str:
     """Run together, so that "max pooling", "max-pooling" and "maxpooling" agree. Numbers stay apart."""
     return re.sub(r"(?<!\d) | (?![\d.])", "", " ".join(words))
 
 
-def without_opening(text: str) -> str:
-    return _OPENING.sub("", text) or text
+@lru_cache(maxsize=4096)
+def stem(word: str) -> str:
+    """The same for overfit, overfits, overfitted and overfitting."""
+    bare = re.sub(r"(?<=[a-z]{3})(?:ing|ed|es|(?<!s)s|e)$", "", word)
+    return re.sub(r"(?<=[a-z]{2})([a-z])\1$", r"\1", bare)
 
 
-def is_slip(typed: tuple[str, ...], target: tuple[str, ...]) -> bool:
+def is_slip(typed: Tokens, target: Tokens) -> bool:
     """One letter added, dropped, changed or swapped; but "type I" is not "type II", nor "conv1d" "conv2d"."""
     one, other = spelling(typed), spelling(target)
-    if sum(map(str.isalpha, other)) < SLIP_FROM or OSA.distance(one, other, score_cutoff=1) != 1:
+    letters = sum(map(str.isalpha, other))
+    if letters < SLIP_FROM - 1 or not is_one_edit(one, other):
+        return False
+    if letters < SLIP_FROM and not (one[0] == other[0] and (len(one) < len(other) or sorted(one) == sorted(other))):
         return False
     if [c for c in one if not c.isalpha()] != [c for c in other if not c.isalpha()]:
         return False
     return not any(len(word) <= 2 and word not in typed for word in target if len(typed) == len(target))
 
 
-def is_another_term(typed: tuple[str, ...], target: tuple[str, ...], question: Callable[[], str]) -> bool:
-    """Whether the slip spells a different term of the course, or a word of the question."""
+def is_another_term(typed: Tokens, target: Tokens, question: Question) -> bool:
+    """Whether the slip spells a different term of the course, a word of the question, or likely any other word."""
+    one, other = spelling(typed), spelling(target)
+    # Fingers seldom slip on a first letter, but words often differ in it: either and neither, ethane and methane.
+    if one[0] != other[0] and one[1::-1] != other[:2]:
+        return True
     changed = [word for word in typed if word not in target and not {word + "s", word.removesuffix("s")} & set(target)]
-    return any(word in TERMS or word in tokens(searchable(question())) for word in changed if len(typed) == len(target))
+    return any(word in TERMS or word in question.words for word in changed if len(typed) == len(target))
 
 
-def overlaps(typed: tuple[str, ...], target: tuple[str, ...]) -> bool:
-    """One holds all the other's words, or starts with it: "not overfitting", "overfit"."""
-    shorter, longer = sorted((spelling(typed), spelling(target)), key=len)
-    holds_target = all(any(word == own or is_slip((own,), (word,)) for own in typed) for word in target)
-    return bool(target) and (
-        holds_target or set(typed) <= set(target) or (len(shorter) > 3 and longer.startswith(shorter))
-    )
+def without_opening(text: str) -> str:
+    return re.sub(_OPENING, "", text) or text
+
+
+def without_chat(text: str) -> str:
+    """`um, **16** i think!! 🙂` leaves `16`."""
+    bare = re.sub(r"^([*`_]{1,2})(.+)\1$", r"\2", re.sub(_EMOJI, " ", text).strip())
+    bare = re.sub(rf"(?i)^(?:{_CHAT}(?: that| but)?[\s,.!?:]*[\s,:]+)+", "", bare)
+    bare = re.sub(rf"(?i)(?:(?:[\s,(]| - )[\s(]*+{_CHAT}\b[.!?)]*+)+$", "", bare)
+    bare = re.sub(r"(?<!\S)(\*\*|`)(.+?)\1", r"\2", bare)
+    # A question mark that stands alone after a separator is an entry left out.
+    return re.sub(r"(?<=[^\s,;?!])(?: ?[?!])+$", "", bare.strip()) or text
+
+
+def cuts(text: str) -> Iterator[tuple[str, str]]:
+    """The ways to part an answer from a remark after it, the longest answer first."""
+    for cut in reversed(list(re.finditer(_CUT, text))[:_MAX_CUTS]):
+        answer, remark = text[: cut.start()].rstrip(" ,;"), text[cut.start() :].strip()
+        if answer and not has_second_thoughts(remark):
+            yield answer, remark
+
+
+def has_second_thoughts(remark: str) -> bool:
+    """Whether a remark may take back the answer before it, or offer another."""
+    return bool(re.search(_SECOND_THOUGHTS, remark))

@@ -1,63 +1,280 @@
-"""Reads an answer to a numeric field: picks among the grammar's styles, and brings the entries to the key's scale."""
+"""Reads a numeric answer: finds it among the remarks, parses it, and brings it to the key's scale."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import product
+from math import factorial
+from typing import NamedTuple
 
-from quizgen.answers.base import Reading, Readings
-from quizgen.answers.grammar import Entry, Style, parse, read_numeral
-from quizgen.answers.labels import Bare, without_work
-from quizgen.answers.number import NumberField
-from quizgen.answers.text import Unreadable, folded, refuse_spreadsheet_error, searchable, tidy
-from quizgen.answers.vocabulary import FACTORS, PERCENT, PERCENT_WORD, WORD, factor_in
-from quizgen.core.exact import ONE, DecimalMark, Fraction
+from msgspec.structs import replace
 
-MAX_LENGTH = 400  # characters, and 30 more for each entry
+from quizgen.answers.base import Reading, Readings, Wording
+from quizgen.answers.grammar import HOLE, Entry, Style, parse, read_numeral
+from quizgen.answers.labels import Bare, with_references, without_work
+from quizgen.answers.notation import in_digits, powers_of_ten, without_markup
+from quizgen.answers.number import EMPTY, NumberField
+from quizgen.answers.phrases import CONCLUSION, MAX_PROSE, REASON, Question, has_second_thoughts, without_chat
+from quizgen.answers.text import Unreadable, folded, refuse_spreadsheet_error, tidy
+from quizgen.answers.vocabulary import (
+    FACTORS,
+    ORDINALS,
+    PERCENT,
+    PERCENT_WORD,
+    SMALL_WORDS,
+    WORD,
+    changing_word,
+    factor_in,
+    is_changing,
+)
+from quizgen.core.exact import ONE, ZERO, DecimalMark, Fraction, rounded
 
-_PLAIN = re.compile(r"-?(?:0|[1-9]\d{0,8})(?:\.(?:\d{1,2}|\d{4,9}))?")  # one reading, whatever the decimal mark
-_REMARK = re.compile(
-    r"[ (]+(?:(?:rounded )?(?:to )?\d ?(?:d\.?p|s\.?f|decimals?(?: places?)?|sig figs?)|i think|i guess)\W*$"
+MAX_PER_ENTRY = 30  # characters, on top of MAX_PROSE
+MAX_CUTS = 6  # places at which a remark may start
+
+_PLAIN = re.compile(r"-?(?:0|[1-9]\d{0,8})(?:\.(?:\d{1,2}|\d{4,6}))?")  # one reading, whatever the decimal mark
+_ROUNDED = re.compile(
+    r"[ ,(]+(?:(?:when |after )?round(?:ed|ing)(?: up| down| off)?\b ?)?(?:(?:to )?(?:\d|one|two|three) ?"
+    r"(?:d\.?p|s\.?f|decimals?(?: places?)?|places|sig figs?)|to (?:the )?nearest [a-z ]+?|(?<=up)|(?<=down))"
+    r"(?![a-z])[.)]*(?=\W*$| ?[=:]| is)"
+)
+_NUMBER = re.compile(r"(?<![\w.])\.?\d")  # the start of one that is not part of a name
+_ASIDE = re.compile(r"(?<=[\w%)\]$€£.]) +\(((?:[^()]|\([^()]*\))*)\)(?=\s*(?:$|[,;.\n]|and\b))")
+_REASON = re.compile(REASON)
+_CONDITION = rf"{CONCLUSION}|(?:as|after|when|with|using|from|for|at|which|where)\b|over \d+ [a-z]"
+_REMARK = re.compile(rf"[,;.!?]+ |\n| -+ (?=[a-z])|(?<= )(?:{_CONDITION}|(?:is|are|but)\b)")
+# Only a remark that starts like this may have a number of its own: "3.2 after 1 step", but not "3.2, 1 step".
+_EXPLANATION = re.compile(rf"\(|\W*(?:{REASON}|{_CONDITION}|(?:not|nearly|almost|close|out of|they (?:add|sum))\b)")
+_AGAIN = re.compile(r",? (?:or|aka|i\.e\.?),? |(?<=[\d%]) ?~ ?|(?<=[\d%]),? rounded (?=-?\d)")
+# Another number is offered, or something is still to be done to this one.
+_OFFER = re.compile(
+    r"\b(?:or|but|maybe|perhaps|possibly|could|might|should|unless|otherwise|then)\b(?:\W+[a-z']+){0,4}\W+\d"
+    r"|^[\s,;(]*(?:[-+*×x/^] ?\d+(?![\d.]| ?[-+*×x/])|(?:plus|minus|times|add|and)\b)"
+)
+# A number that is no operand, and no step on the way to another.
+_FREE_NUMBER = re.compile(
+    r"(?<![\w.,/^*×+√])(?<![-+*×x/÷] )(?<!minus )(?<!negative )-?\.?\d++(?:[.,/]\d++)*+%?+(?! ?[-+*×x/÷^=≈→])"
+)
+_HOLE = re.compile(
+    rf"{re.escape(EMPTY)}|(?<![^\s,;(\[])(?:\?+|_+)(?![^\s,;)\]])|(?:^|(?<=[,;])) *(?:-+|idk|n/a) *(?=;|,(?!\d)|$)"
 )
 _LIST_AS_DATE = re.compile(r"\d\d?[, ]+\d\d?[, ]+(?:19|20)\d\d")
+_ANY_NUMBER = NumberField(part="", key=(ZERO,), low=(), high=())
 
 
-def read_numbers(text: str, field: NumberField, decimal: DecimalMark, question: Callable[[], str] = str) -> Readings:
-    """`text` is tidy. `question` gives the wording that the student saw, on the few occasions that it matters."""
+class _Box(NamedTuple):
+    """Where an answer was typed."""
+
+    field: NumberField
+    decimal: DecimalMark
+    question: Question
+
+
+def read_numbers(text: str, field: NumberField, decimal: DecimalMark, wording: Wording) -> Readings:
+    box = _Box(field, decimal, Question(field.ask, wording))
     plain = text.split(", ")
-    if len(plain) == len(field.key) and all(map(_PLAIN.fullmatch, plain)):
-        bare, parses = Bare(text), [[_plain_entry(numeral) for numeral in plain]]
-    else:
-        refuse_spreadsheet_error(text)
-        text = re.sub("   +", "  ", text)
-        if len(text) > MAX_LENGTH + 30 * len(field.key):
-            raise Unreadable("too long for a number and its work")
-        bare = without_work(_without_remarks(text, field.unit))
-        parses = _parses(bare.text, field, decimal)
-    entries, *others = parses
-    for entry in entries:
-        if entry.fraction and _is_copied(entry.fraction, searchable(question())):
-            raise Unreadable("the fraction is copied from the question")
-    meant = _scaled(entries, field)
-    possible = [reading for other in others for reading in _scaled(other, field)]
-    return Readings(meant, (*possible, *_rescaled(entries, field, question)), _doubt(text, bare, meant[0], field))
+    if len(plain) == len(field.key) and all(map(_PLAIN.fullmatch, plain)):  # as most answers are
+        return _readings([list(map(_plain_entry, plain))], text, Bare(text), box)
+    refuse_spreadsheet_error(text)
+    text = re.sub("   +", "  ", text)
+    if len(text) > MAX_PROSE + MAX_PER_ENTRY * len(field.key):
+        raise Unreadable("too long for a number and its work")
+    said = _plainly(text, box)
+    readings = _read_among_remarks(said, box)
+    # Beside a wrong reading, the right number may have been the answer after all.
+    others = _FREE_NUMBER.findall(re.sub(r"\w\([^()]*\)", "", with_references(said))) if len(field.key) == 1 else []
+    if re.fullmatch(r"1?\d!", text):  # a cheer, or a factorial
+        others += [text[:-1], str(factorial(int(text[:-1])))]
+    if len(others) < 2 and not re.search(r"[^\W\d].*\d", said):
+        return readings
+    possible = [reading for other in others for reading in _alone(other, box)]
+    return replace(readings, possible=(*readings.possible, *possible))
+
+
+@lru_cache(maxsize=4096)
+def bare_number(text: str, decimal: DecimalMark) -> Fraction | None:
+    """The value of a text that is one number, with no remark."""
+    box = _Box(_ANY_NUMBER, decimal, Question("", str))
+    readings = _alone(_plainly(text, box), box) if len(text) <= MAX_PROSE else ()
+    return readings[0].values[0] if readings else None
+
+
+def _alone(text: str, box: _Box) -> tuple[Reading, ...]:
+    try:
+        return _read_statement(text, box, loosely=False).meant
+    except Unreadable:
+        return ()
 
 
 @lru_cache(maxsize=16384)
 def _plain_entry(numeral: str) -> Entry:
     value = read_numeral(numeral.removeprefix("-"), ".")
-    return Entry(-value if numeral[0] == "-" else value, None, "", False, "")
+    return Entry(-value if numeral[0] == "-" else value)
 
 
-def _without_remarks(text: str, unit: str) -> str:
-    """In lower case, without "(2 d.p.)" or the field's own unit, whatever words that has."""
+def _plainly(text: str, box: _Box) -> str:
+    """In lower case and in digits, without markup, chat, "(2 d.p.)" or the field's own unit."""
+    unit = box.field.unit
     if unit.lower() != "m":
         text = re.sub(r"(?<=\d)M\b(?!/)", " million", text)
-    text = _REMARK.sub("", folded(text))
+    if len(box.field.key) > 1:
+        text = _HOLE.sub(HOLE, _without_bullets(text))
+    text = re.sub(r"(?<=\d)[\u0304\u0305\u0307]$", "...", text)  # a bar or a dot over a digit that recurs
+    text = _ROUNDED.sub("", folded(without_markup(without_chat(text))))
+    powers = [] if re.search("[=≈]", text) else powers_of_ten(text)
+    if any(power in powers_of_ten(without_markup(box.question.text)) for power in powers):
+        raise Unreadable("the power of ten is copied from the question")
+    text = in_digits(text).replace("...%", "%...")
     if text[0:1] + text[-1:] == "<>":
         text = text[1:-1]
     if unit and (echo := _unit(unit)[0]):
         text = re.sub(rf"(?<=\d) *{re.escape(echo)}(?=\W*$|[,;] )", "", text)
-    return PERCENT_WORD.sub("%", text)
+    if box.decimal == "comma":  # ,35
+        text = re.sub(r"(^|[;=(\[\n] *|-),(?=\d)", r"\g<1>0,", text)
+    if re.search(r"\d out of \d", text):
+        # "6 out of 7" is 6 where a count is asked, and else a fraction.
+        is_count = {"many", "count", "number"} & set(box.question.asked)
+        text = re.sub(r"(?<![\d.,])(\d+) out of (\d+)(?![.,]?\d)", r"\1" if is_count else r"\1/\2", text)
+    text = re.sub(r"\b((?:true|false) (?:posi|nega)tive)\b", r"\1s", text)  # a noun, and no sign
+    text = re.sub(rf"\b({'|'.join(ORDINALS)}|last) one\b", r"\1", text)
+    text = re.sub(r"(?<=\d) by (?=\d)", " x ", text)
+    return re.sub(PERCENT_WORD, "%", text)
+
+
+def _without_bullets(text: str) -> str:
+    """`1. 160`, `2. 110` on lines of their own, or `1) 160 2) 110`. A dash is no bullet: it may be a minus sign."""
+    numbering = r"(?m)(?:^ *(\d+)\. +|(?:^|(?<=[\s,;]))\(?(\d+)\) +)(?=[-\d.$(\[])"
+    numbers = [int(dotted or bracketed) for dotted, bracketed in re.findall(numbering, text)]
+    if len(numbers) > 1 and numbers == list(range(1, len(numbers) + 1)) and re.match(numbering, text):
+        return re.sub(numbering, " ", text).strip()
+    return re.sub(r"(?m)^ *[*•·] +", "", text)
+
+
+def _read_among_remarks(text: str, box: _Box) -> Readings:
+    """The first statement in the text that reads as an answer of the right length; or else one of another length."""
+    count = len(box.field.key)
+    misfit, failure = None, None
+    # "layer 2" is first taken for a name, then for a value; and labels first need a sign, then do not.
+    named = with_references(text)
+    for spelling, loosely in dict.fromkeys([(named, False), (named, True), (text, True)]):
+        for statement, remarks in _statements(spelling, count):
+            try:
+                readings = _read_with_remarks(statement, remarks, box, loosely)
+            except Unreadable as error:
+                failure = failure or error
+                continue
+            if len(readings.meant[0].values) == count:
+                has_list = count > 1 and len(_NUMBER.findall(" ".join(remarks))) >= count
+                doubt = "more numbers than were asked for" if has_list else ""
+                return replace(readings, doubt=readings.doubt or doubt)
+            if not misfit:
+                # A list is too long or too short for certain only if no words may have hidden its end.
+                is_whole = statement == text and not re.search(r"[^\W\d].*\d.*[^\W\d].*\d", text) and not loosely
+                misfit = readings if is_whole else replace(readings, doubt="the words cannot be told from the answer")
+    if not misfit:
+        raise failure or Unreadable("not read as a number")
+    return misfit
+
+
+def _statements(text: str, count: int) -> Iterator[tuple[str, list[str]]]:
+    """The parts of the text that may be the answer, the likeliest first, each with the remarks that it leaves out."""
+    remarks: list[str] = []
+    # Words in brackets are nouns or labels, and a list may bracket its rows. The rest are asides: "110 (90 + 20)".
+    asides = [
+        aside
+        for aside in _ASIDE.finditer(text)
+        if _NUMBER.search(text[: aside.start()])
+        and (_NUMBER.search(aside[1]) or len(aside[1].split()) > min(count, 2))
+        and (count == 1 or re.search(r"[^\W\d]|[\d ][-+*×] |\d[-+*×]\d|=", aside[1]))
+    ]
+    for aside in reversed(asides):
+        text, remarks = text[: aside.start()] + text[aside.end() :], [aside[0].strip(), *remarks]
+    reason = _REASON.search(text)
+    if reason and _NUMBER.search(text[: reason.start()]):
+        text, remarks = text[: reason.start()].rstrip(" ,;.(-"), [text[reason.start() :], *remarks]
+    yield text, remarks
+    if count > 1 and (so := re.search(rf"(?s).*(?:{CONCLUSION}|\bthen\b)[ ,]*", text)):
+        yield text[so.end() :], remarks
+    starts = [cut.start() for cut in _REMARK.finditer(text) if re.search(r"\d", text[: cut.start()])]
+    for start in reversed(starts[-MAX_CUTS:]):
+        yield without_chat(text[:start].rstrip(" ,")), [text[start:], *remarks]
+
+
+def _read_with_remarks(statement: str, remarks: list[str], box: _Box, loosely: bool) -> Readings:
+    """A second number is allowed only where it is the first one again: `0.25 or 25%`, `86% (6/7)`."""
+    first, *again = _AGAIN.split(statement) if len(box.field.key) == 1 else [statement]
+    readings = _read_statement(first, box, loosely)
+    others = [_read_statement(other, box, loosely).meant for other in again]
+    for remark in remarks:
+        said = without_chat(remark.strip(" ,;.!?()\n"))
+        if len(box.field.key) == 1 and not _REASON.match(remark) and (other := _alone(said.removeprefix("or "), box)):
+            # A bracket may give some other quantity its value: "9 (y = -2)".
+            if _agree(readings.meant, other) or not (remark[0] == "(" and re.match(r"[^=]*[^\W\d][^=]*=", said)):
+                others.append(other)
+        else:
+            _check_remark(remark, box)
+            # What follows "so" is the answer if it can be read at all: "9, so ReLU makes it 0".
+            if not loosely and re.match(rf"\W*(?:{CONCLUSION}).* -?\.?\d", remark):
+                raise Unreadable("several numbers in one box")
+    if not all(_agree(readings.meant, other) for other in others):
+        raise Unreadable("several numbers in one box")
+    return replace(readings, meant=(*readings.meant, *(each for other in others for each in other)))
+
+
+def _check_remark(remark: str, box: _Box) -> None:
+    words = re.findall(WORD, remark)
+    has_number = _NUMBER.search(remark)
+    if has_second_thoughts(remark) or _OFFER.search(remark) or (has_number and not _EXPLANATION.match(remark)):
+        raise Unreadable("more than a number")
+    if has_number or _REASON.match(remark) or re.match(CONCLUSION, remark):
+        return
+    # A remark may be part of the number ("16, squared", "16 (in thousands)") or deny it ("16 is too big").
+    content = [word for word in words if word not in SMALL_WORDS and word not in ("sign", "but", "front", "which")]
+    is_close = all(map(is_changing, content)) or words[0] == "is" or factor_in(remark.replace("%", ""))
+    if is_close and (word := changing_word(remark, _unit(box.field.unit)[1])):
+        raise Unreadable(f"'{word}' may change the meaning")
+
+
+def _agree(readings: tuple[Reading, ...], others: tuple[Reading, ...]) -> bool:
+    """Whether two numbers are the same, or one is the other rounded to two digits or more."""
+    for reading, other in product(readings, others):
+        pair = reading.values[0], other.values[0]
+        for short, full in (pair, pair[::-1]):
+            if short == full or any(rounded(full, p) == short and abs(short) * 10**p >= 10 for p in range(8)):
+                return True
+    return False
+
+
+def _read_statement(text: str, box: _Box, loosely: bool) -> Readings:
+    count = len(box.field.key)
+    bare = without_work(text, count, box.question, loosely)
+    parses = _parses(bare.text, box)
+    if bare.as_listed:
+        parses += _parses(bare.as_listed, box)
+    return _readings(parses, text, bare, box)
+
+
+def _readings(parses: list[list[Entry]], text: str, bare: Bare, box: _Box) -> Readings:
+    (entries, *others), field = parses, box.field
+    for entry in entries:
+        if entry.fraction and _is_copied(entry.fraction, box.question.text):
+            raise Unreadable("the fraction is copied from the question")
+    meant = _scaled(entries, field)
+    if re.search(r"0{5}\d|9{5}\d|e-1[5-9]", text):
+        meant = tuple(dict.fromkeys([*(Reading(tuple(map(_without_noise, each.values))) for each in meant), *meant]))
+    possible = [reading for other in others for reading in _scaled(other, field)]
+    return Readings(meant, (*possible, *_rescaled(entries, field, box.question)), _doubt(text, bare, meant[0], field))
+
+
+def _without_noise(value: Fraction | None) -> Fraction | None:
+    """A computer's 1.3000000000000003 is 1.3, its 0.29999998 is 0.3, and its 5.551115123125783e-17 is 0."""
+    if value is None or value.denominator < 10**5:
+        return value
+    if abs(value) < Fraction(1, 10**14) and value.denominator > 10**24:
+        return ZERO
+    short = rounded(value, 4)
+    # As near as 32-bit arithmetic leaves it, but never so far that a wrong fifth place would pass.
+    return short if abs(value - short) < min(abs(value) / 3_000_000, Fraction(1, 200_000)) else value
 
 
 @lru_cache(maxsize=256)
@@ -66,51 +283,73 @@ def _unit(unit: str) -> tuple[str, frozenset[str], Fraction]:
     text = folded(tidy(unit))
     factor = factor_in(text)
     # Where the unit is only "k" or "%", the grammar reads it, and so knows that the scale was stated.
-    return "" if text in FACTORS else text, frozenset(WORD.findall(text)), factor or ONE
+    return "" if text in FACTORS else text, frozenset(re.findall(WORD, text)), factor or ONE
 
 
-def _parses(text: str, field: NumberField, decimal: DecimalMark) -> list[list[Entry]]:
+def _parses(text: str, box: _Box) -> list[list[Entry]]:
     """The distinct parses that have the key's length, the likeliest first; or else one of another length."""
+    count = len(box.field.key)
     fitting: list[list[Entry]] = []
     misfit: list[Entry] | None = None
     failure = None
-    for spelling, style in _styles(text, field, decimal):
+    for spelling, style in product(_spellings(text, box), _styles(text, box)):
         try:
-            entries = parse(spelling, style, _unit(field.unit)[1])
+            entries = parse(spelling, style, _unit(box.field.unit)[1])
         except Unreadable as error:
             failure = failure or error
             continue
-        if len(entries) == len(field.key) and entries not in fitting:
+        if len(entries) == count and entries not in fitting and any(entry.value is not None for entry in entries):
             fitting.append(entries)
-        if spelling == text:
+        if spelling == text and HOLE not in text:  # in a list of another length, a hole's place is not known
             misfit = misfit or entries
     if fitting:
         return fitting
-    if misfit and len(field.key) > 1:
+    if misfit and count > 1:
         return [misfit]
-    raise Unreadable("several numbers in one box") if misfit or not failure else failure
+    if failure and not misfit:
+        raise failure
+    raise Unreadable("several numbers in one box" if count == 1 else "entries are missing")
 
 
-def _styles(text: str, field: NumberField, decimal: DecimalMark) -> Iterator[tuple[str, Style]]:
+def _spellings(text: str, box: _Box) -> Iterator[str]:
+    """The text, and then the lists that it may be short for."""
+    yield text
+    if len(box.field.key) == 1:
+        return
+    if " / " in text or text[:1] == text[-1:] == "|":  # between or around rows
+        yield text.replace(" / ", "; ").strip("|")
+    if re.fullmatch(
+        r"\W*\d+(?: ?[x×*] ?\d+)+\W*(?:[a-z]{2}[a-z ,;]*(?:\d+ [a-z ]+)?|\d+ [a-z ]+)?\W*", text
+    ):  # a shape
+        yield re.sub(r"(?<=[\d ])[x×*](?=[\d ])", ";", text)
+    key = box.field.key
+    if re.fullmatch(r"\W*([a-z])\d(?:\W+\1\d)+\W*", text) and len(set(re.findall(r"\d", text))) < len(key):
+        yield re.sub("[a-z]", "", text)  # clusters, as in C2, C1, C2; but w1, w2 are only names
+    if re.fullmatch(r"\d{1,3}( ?[-/] ?)\d{1,3}(?:\1\d{1,3})+", text) and min(key) >= 0:
+        yield re.sub("[-/]", ";", text)
+    is_one_hot = re.fullmatch(r"[01\s,;()\[\]]+", text) and set(key) <= {0, 1}
+    if is_one_hot or (text.isdecimal() and len(key) > 3 and set(key) <= set(range(10))):  # digits run together
+        yield re.sub(r"(?<=\d)(?=\d)", ";", text)
+    if re.search(rf"\d {HOLE}$", text):  # or it is only a question mark
+        yield text[:-2]
+    if box.decimal == "comma" and " ," in text:
+        yield re.sub(r" ,(?=\d)", " 0,", text)
+    # Nothing between two separators is a hole. Nothing after the last one may be, or the separator is a stray.
+    inner = re.sub(r"(?:^|(?<=[,;(\[])) *(?=[,;])", HOLE, text)
+    outer = re.sub(r"(?<=[,;]) *(?=[)\]]*$)", HOLE, inner, count=1)
+    yield from (each for each in (inner, outer) if each != text)
+
+
+def _styles(text: str, box: _Box) -> list[Style]:
     """Only those that can differ on this text."""
-    marks = (".", ",") if decimal == "point" else (",", ".")
-    marks = marks if re.search(r"\d[.,]\d{3}(?!\d)", text) else marks[:1]  # type: ignore[assignment]
-    spellings, commas = [text], [False]
-    if len(field.key) > 1:
-        if re.search(r"\d,[\d.]", text):
-            commas = [True, False] if decimal == "point" else [False, True]
-        if " / " in text or text[:1] == text[-1:] == "|":  # between or around rows
-            spellings.append(text.replace(" / ", "; ").strip("|"))
-        if re.fullmatch(r"\W*\d+(?: ?[x×] ?\d+)+\W*", text):  # a shape
-            spellings.append(re.sub("[x×]", ";", text))
-        if re.fullmatch(r"[01\s,;()\[\]]+", text) and set(field.key) <= {0, 1}:  # one-hot, run together
-            spellings.append(re.sub(r"(?<=\d)(?=\d)", ";", text))
+    marks = [".", ","] if box.decimal == "point" else [",", "."]
+    if not re.search(r"\d[.,]\d{3}(?!\d)", text):
+        marks = marks[:1]
+    commas = [False]
+    if len(box.field.key) > 1 and re.search(r"\d,[\d.]", text):
+        commas = [True, False] if box.decimal == "point" else [False, True]
     spaces = [False, True] if re.search(r"\d +\d", text) else [False]
-    for spelling in spellings:
-        for spaces_join in spaces:
-            for commas_part in commas:
-                for mark in marks:
-                    yield spelling, Style(mark, commas_part, spaces_join)
+    return [Style(mark, part, join) for join, part, mark in product(spaces, commas, marks)]
 
 
 def _scaled(entries: list[Entry], field: NumberField) -> tuple[Reading, ...]:
@@ -120,7 +359,7 @@ def _scaled(entries: list[Entry], field: NumberField) -> tuple[Reading, ...]:
     if asked == 1:
         return (_reading(entries, ONE, ONE),)
     stored = ONE if field.percent else worth
-    largest = max(abs(entry.value) for entry in entries)
+    largest = max(abs(entry.value or ZERO) for entry in entries)
     is_whole = largest <= 1 if asked < 1 else largest**2 > max(*map(abs, field.key), ONE) ** 2 * asked
     scales = (ONE, asked) if is_whole else (asked, ONE)
     return tuple(dict.fromkeys(_reading(entries, scale, stored) for scale in scales))
@@ -131,7 +370,7 @@ def _reading(entries: list[Entry], unstated: Fraction, stored: Fraction) -> Read
     for entry in entries:
         factor = entry.factor or (FACTORS["million"] if _is_millions(entry, stored) else unstated)
         scale = ONE if factor is stored else factor / stored
-        values.append(entry.value if scale is ONE else entry.value * scale)
+        values.append(entry.value if scale is ONE or entry.value is None else entry.value * scale)
     return Reading(tuple(values))
 
 
@@ -139,13 +378,13 @@ def _is_millions(entry: Entry, stored: Fraction) -> bool:
     return entry.nouns == "m" and (entry.money or stored > 1)
 
 
-def _rescaled(entries: list[Entry], field: NumberField, question: Callable[[], str]) -> Iterator[Reading]:
+def _rescaled(entries: list[Entry], field: NumberField, question: Question) -> Iterator[Reading]:
     """What the entries mean if "m" is million, or if the wording sets a scale that the field does not."""
     if any(entry.nouns.split()[:1] == ["m"] for entry in entries):
         yield _reading(entries, FACTORS["million"], _unit(field.unit)[2])
     if field.percent or _unit(field.unit)[2] != 1:
         return
-    if any(entry.factor or entry.value > 999 for entry in entries) and (worth := factor_in(searchable(question()))):
+    if any(entry.factor or (entry.value or 0) > 999 for entry in entries) and (worth := factor_in(question.text)):
         yield _reading(entries, ONE, worth)
 
 
@@ -158,9 +397,9 @@ def _is_copied(fraction: str, question: str) -> bool:
 def _doubt(typed: str, bare: Bare, reading: Reading, field: NumberField) -> str:
     """Signs that an answer which reads as wrong was not meant that way."""
     text = bare.text
-    if text.endswith("..") or re.search(r"\d[\u0304\u0305\u0307]", typed):  # a bar or a dot over a digit that recurs
+    if text.endswith(".."):
         return "the digits trail off"
-    if re.search(r":-|^- .*\n- ", typed):
+    if re.search(r":-|^- .*\n- |(?<!\bis)(?<=[^\W\d]) - \d", typed):
         return "a dash may or may not be a minus sign"
     if len(field.key) == 1:
         return ""
@@ -169,7 +408,7 @@ def _doubt(typed: str, bare: Bare, reading: Reading, field: NumberField) -> str:
             return "the work or the numbering cannot be told from the answer"
         if re.sub(r"[^\d-]", "", text) == re.sub(r"[^\d-]", "", field.key_text()):
             return "the right digits, but not parted as the key is"
-    elif bare.has_names and field.accepts(_in_key_order(reading, field)):
+    elif bare.has_names and (reading.has_holes or field.accepts(_in_key_order(reading, field))):
         return "the labels may give another order"
     elif _LIST_AS_DATE.fullmatch(text) and abs(field.key[-1]) < 100:
         return "a spreadsheet may have made a date of it"

@@ -1,4 +1,7 @@
-"""What all readers share: one spelling of each character."""
+"""What all readers share: one spelling of each character.
+
+Modules that every command imports keep their patterns as text, which `re` compiles when an answer first needs them.
+"""
 
 import re
 import unicodedata
@@ -27,7 +30,7 @@ _SAME_AS = {
 }
 # Plain NFKC would turn 10² into 102, and 4½ into 41/2.
 _SET_APART = {"<super>": "^{}", "<sub>": "_{}", "<fraction>": " {} ", "<circle>": "({})"}
-_SPREADSHEET_ERROR = re.compile(r"#{3,}|#[^\W\d][\w/ ]*[!?]|#[¡¿]\w.*|#N/[AD]|#N[VB]|Err:\d+", re.IGNORECASE)
+_SPREADSHEET_ERROR = r"(?i)#{3,}|#[^\W\d][\w/ ]*[!?]|#[¡¿]\w.*|#N/[AD]|#N[VB]|Err:\d+"
 
 
 def tidy(typed: str) -> str:
@@ -50,7 +53,7 @@ def _normalized(text: str) -> str:
 
 
 def refuse_spreadsheet_error(text: str) -> None:
-    if _SPREADSHEET_ERROR.fullmatch(text):
+    if re.fullmatch(_SPREADSHEET_ERROR, text):
         raise Unreadable("a spreadsheet replaced the answer with an error")
 
 
@@ -60,6 +63,13 @@ def folded(text: str) -> str:
         return text.lower()
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text.casefold().replace("≠", "!=")))
     return unicodedata.normalize("NFC", bare)
+
+
+def is_one_edit(one: str, other: str) -> bool:
+    """One character added, dropped or changed, or two swapped."""
+    from rapidfuzz.distance import OSA  # 9 ms to load, which most commands can save
+
+    return OSA.distance(one, other, score_cutoff=1) == 1
 
 
 @lru_cache(maxsize=4096)

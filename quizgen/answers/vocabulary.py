@@ -1,11 +1,10 @@
-"""The words that matter beside a number. Any other word, in any language, is taken for a unit or a noun."""
+"""The words that matter in an answer. After a number, any other word in any language is taken for its unit."""
 
 import re
 from collections.abc import Container
 from functools import lru_cache
 
-from rapidfuzz.distance import OSA
-
+from quizgen.answers.text import is_one_edit
 from quizgen.core.exact import Fraction
 
 PERCENT = Fraction(1, 100)
@@ -21,9 +20,7 @@ FACTORS = {
     **dict.fromkeys(_words("million millions mn"), Fraction(10**6)),
     **dict.fromkeys(_words("billion billions bn"), Fraction(10**9)),
 }
-PERCENT_WORD = re.compile(
-    r"(?<![^\W\d])(?:per ?cent(?:s|age|o)?|pct|pour ?cents?|por ?ci?ento|pro[zc]ent|процент\w*)\b"
-)
+PERCENT_WORD = r"(?<![^\W\d])(?:per ?cent(?:s|age|o)?|pct|pour ?cents?|por ?ci?ento|pro[zc]ent|процент\w*)\b"
 
 # These deny or hedge an answer wherever they stand, even in the work before it.
 HEDGES = _words(
@@ -32,7 +29,8 @@ HEDGES = _words(
 )
 _BOUNDS = _words(
     "no less more fewer least most over under above below up down higher lower greater smaller bigger almost nearly "
-    "max maximum minimum onwards upwards wrong off too mas mais moins mehr weniger piu больше меньше"
+    "beyond within max maximum minimum onwards upwards jk kidding nvm oops wrong off too "
+    "mas mais moins mehr weniger piu больше меньше"
 )
 _OPERATIONS = _words(
     "plus minus negative neg squared cubed sqrt root power factorial twice double doubled halved divided multiplied "
@@ -56,9 +54,9 @@ _CHANGING = HEDGES | _BOUNDS | _OPERATIONS | _AMOUNTS | _MONTHS | FACTORS.keys()
 _POWERS_IF_LAST = _words("sq square cube")  # but 16 square feet is 16
 _OFTEN_MISSPELT = ("thousand", "million", "billion", "hundred", "percent", "squared", "negative")
 _NEAR_BUT_HARMLESS = _words("square squares negatives")
-_CHANGING_CHARACTERS = re.compile("[十百千万萬億亿兆半倍割成负負不非或乘月만천백억]|以[上下]|平方$")
-_SYMBOLS = re.compile("[beijnoxyzα-λν-ψ]")  # more likely algebra, a mistyped digit or "or" than a unit
-WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
+_CHANGING_CHARACTERS = "[十百千万萬億亿兆半倍割成负負不非或乘月만천백억]|以[上下]|平方$"
+_SYMBOLS = "[beijnoxyzα-λν-ψ]"  # more likely algebra, a mistyped digit or "or" than a unit
+WORD = r"[^\W\d_]+(?:'[^\W\d_]+)?"
 
 # Terms of the course that are one slip from another term or from an everyday word.
 TERMS = _words(
@@ -68,34 +66,99 @@ TERMS = _words(
     "kernel kennel regression repression egression classifier classified generator generation batch patch batches "
     "patches matches normal formal pooling polling cooling training raining draining testing nesting resting "
     "boosting hosting bagging tagging logging learning earning leaning stacking tracking sigmoid sigmod outlier "
-    "outline inlier inline encoder encoded decoder decoded policy police reward regard dense sense discrete discreet"
+    "outline inlier inline encoder encoded decoder decoded policy police reward regard dense sense discrete discreet "
+    "mode rain tree there trial trail gain rate plan cost lass lose bath bach back lean earn core"
 )
+# Other names that the course has for one thing. Each is taken for an option that has any name in its row.
+SYNONYMS = [
+    row.split(", ")
+    for row in (
+        "identity, linear, y = x, f(x) = x",
+        "sigmoid, logistic, σ",
+        "tanh, hyperbolic tangent, hyperbolic tan",
+        "relu, rectified linear unit",
+        "classification, classify, classifier",
+        "mean squared error, mean square error, mse",
+        "binary crossentropy, binary cross entropy, binary ce, bce",
+        "categorical crossentropy, categorical cross entropy, categorical ce, cce",
+        "neither, none, none of these, none of the above, nobody, no one",
+        "positive, +, + ve",
+        "negative, -, - ve",
+        "yes, yeah, yep",
+        "no, nope",
+    )
+]
+
+DENIALS = HEDGES | _words("no without none nothing cant didnt wont wouldnt arent shouldnt couldnt hasnt wasnt")
+# Words that only hold a sentence together.
+SMALL_WORDS = _words(
+    "a an the this that thats these it its they theyre them their is are was were be been being would will "
+    "i im id my we you of in on at to for as so with there theres here do does just"
+)
+# What is said around an answer without adding to it.
+FILLERS = SMALL_WORDS | _words(
+    "answer ans option choice letter one called call named known term say says said pick picks picked choose chose go "
+    "goes going think thinks get gets got has have had must should shows only use uses using need needs gives "
+    "comes out ends predict predicts predicted prediction result correct right best final total overall new "
+    "value values function activation problem task class category model network type kind split vector example "
+    "equal equals approximately"
+)
+# These may name a number with no sign after them, even where the question has another word: "stdev 4.72".
+MEASURES = _words("sd std stdev mean avg average acc prob probability sum loss error score output mse auc shape size")
+# What sort of thing an answer is: "dropout regularization", "supervised ML".
+SORTS = _words(
+    "regularization regularisation learning ml layer layers function method technique algorithm problem task"
+)
+# One word of an option may be swapped for another of its row.
+ALIKE = [
+    _words(row)
+    for row in (
+        "lower decrease reduce smaller",
+        "raise increase higher bigger larger",
+        "delete remove",
+        "fewer less",
+        "data examples samples set dataset",
+        "image picture photo",
+    )
+]
+# With a number after it, one of these says which thing is meant, and not how much.
+NUMBERED = (
+    "layer|leaf|row|column|col|step|node|neuron|example|point|class|centroid|cluster|graph|photo|image|sample|position"
+    "|move|epoch|group|split|word|question|part|page|slide"
+)
+ORDINALS = {
+    word: number
+    for number, pair in enumerate(
+        ["first 1st", "second 2nd", "third 3rd", "fourth 4th", "fifth 5th", "sixth 6th", "seventh 7th", "eighth 8th"], 1
+    )
+    for word in pair.split()
+}
 
 
 def changing_word(nouns: str, unit: Container[str]) -> str | None:
     """A word among those after a number that may be more than its unit or noun."""
-    words = WORD.findall(nouns)
+    words = re.findall(WORD, nouns)
     if words and words[-1] in _POWERS_IF_LAST and words[-1] not in unit:
         return str(words[-1])
-    return next((word for word in words if word not in unit and _is_changing(word)), None)
+    return next((word for word in words if word not in unit and is_changing(word)), None)
 
 
 @lru_cache(maxsize=4096)
-def _is_changing(word: str) -> bool:
-    if word in _CHANGING or _CHANGING_CHARACTERS.search(word):
+def is_changing(word: str) -> bool:
+    if word in _CHANGING or re.search(_CHANGING_CHARACTERS, word):
         return True
     if len(word) == 1:
-        return bool(_SYMBOLS.match(word))
-    return word not in _NEAR_BUT_HARMLESS and any(OSA.distance(word, known) == 1 for known in _OFTEN_MISSPELT)
+        return bool(re.match(_SYMBOLS, word))
+    return word not in _NEAR_BUT_HARMLESS and any(is_one_edit(word, known) for known in _OFTEN_MISSPELT)
 
 
 def has_hedge(text: str) -> bool:
-    return not HEDGES.isdisjoint(WORD.findall(text))
+    return not HEDGES.isdisjoint(re.findall(WORD, text))
 
 
 def factor_in(text: str) -> Fraction | None:
     """The scale that a unit or a question speaks of: "thousands of dollars", "k$", "$1000s", "in percent"."""
-    text = re.sub(r"\b(?:1,?)?000'?s\b|(?<=[$€£])1,?000$", " thousand ", PERCENT_WORD.sub("%", text))
+    text = re.sub(r"\b(?:1,?)?000'?s\b|(?<=[$€£])1,?000$", " thousand ", re.sub(PERCENT_WORD, "%", text))
     text = re.sub(r"(?<=[$€£])m\b|\bm(?=[$€£])", " million ", text)
     words = re.findall(r"%|[a-z]{2,}|(?<=[$€£])k\b|\bk(?=[$€£])|^k$", text)
     return next((FACTORS[word] for word in words if word in FACTORS), None)

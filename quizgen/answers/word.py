@@ -1,19 +1,46 @@
 """An answer that is a word or a short phrase."""
 
+import re
+from collections.abc import Iterator
 from typing import Self
 
 from msgspec.structs import replace
 
 from quizgen.answers.base import BaseField, Reading, Readings, Values, Wording
-from quizgen.answers.phrases import is_another_term, is_slip, overlaps, spelling, tokens, without_opening
-from quizgen.answers.text import folded, refuse_spreadsheet_error, tidy
+from quizgen.answers.phrases import (
+    MAX_PROSE,
+    REASON,
+    SLIP_FROM,
+    Question,
+    Tokens,
+    cuts,
+    is_another_term,
+    is_slip,
+    spelling,
+    stem,
+    tokens,
+    without_chat,
+    without_opening,
+)
+from quizgen.answers.text import folded, is_one_edit, refuse_spreadsheet_error, tidy
+from quizgen.answers.vocabulary import DENIALS, FILLERS, SMALL_WORDS, SORTS
 from quizgen.core.exact import DecimalMark
+
+# Pieces of words, as a tokenizer leaves them: hug s, un believ able.
+_FRAGMENT = r"[b-hj-z]|e[drs]|est|ing|ly|un|re|de|dis|pre|ness|ment|ful|[ai]ble|[a-z]{0,3}tion|i[sz]e|[^aeiouy]+"
+_SEQUENCE = r"(?i)[acgtu]{4,}|(?:[acgtu]{3}[ -]?){2,}"  # DNA and RNA
+_ABOUT_PIECES = r"\b(?:token|subword|sub-word|bpe|byte.pair|wordpiece|merge|syllable|morpheme|segment)"
+_LEAD_IN = (
+    r"(?i)(.*\b(?:is|are|was|has|it'?s|that'?s|called|call (?:it|this|that)|known as)"
+    r"|one|1|a single|the (?:model|network)) +(.+)"
+)
+_NOT_ORDINARY = "it differs from the key in spacing, signs or a letter, and these may matter here"
 
 
 class WordField(BaseField, kw_only=True, frozen=True, tag="word"):
     accepted: tuple[str, ...]
     mistakes: dict[str, tuple[str, ...]] = {}
-    exact: bool = False  # no leniency
+    exact: bool = False  # no leniency, not even for case
 
     def key_text(self, decimal: DecimalMark = "point") -> str:
         return self.accepted[0]
@@ -24,32 +51,161 @@ class WordField(BaseField, kw_only=True, frozen=True, tag="word"):
     def accepts(self, values: Values) -> bool:
         return values[0] in self.accepted
 
-    def _keyed(self, text: str, decimal: DecimalMark) -> Self:
-        self.read(text, decimal)
-        return replace(self, accepted=(text,), mistakes={})
+    def as_typed(self, text: str) -> str:
+        return _spaced(text) if self.exact else super().as_typed(text)
+
+    def _keyed(self, typed: str, decimal: DecimalMark) -> Self:
+        refuse_spreadsheet_error(typed)
+        return replace(self, accepted=(typed,), mistakes={})
 
     def _is_mistaken(self, values: Values) -> bool:
         return not any(map(self.is_right, values))
 
     def read(self, text: str, decimal: DecimalMark, wording: Wording = str) -> Readings:
-        """The one value is the field's own spelling that was meant, or else the text as typed, in lower case."""
-        known = [*self.accepted, *(word for words in self.mistakes.values() for word in words)]
-        if as_written := [word for word in known if tidy(word) == text]:
-            return Readings((Reading((as_written[0],)),))
+        """The one value is the field's own spelling that was meant, or else the text as typed."""
+        wrong = [word for words in self.mistakes.values() for word in words]
+        known = {word: _spaced(tidy(word)) for word in (*self.accepted, *wrong)}
+        if same := [word for word in known if known[word] == _spaced(text)]:
+            return _meaning(same[0])
         refuse_spreadsheet_error(text)
-        targets = {word: tokens(tidy(word)) for word in known}
-        forms = [form for form in (tokens(text), tokens(without_opening(text))) if form]
-        for form in forms:
-            if same := [word for word, target in targets.items() if spelling(form) == spelling(target)]:
-                return Readings((Reading((same[0],)),))
-        unknown = (Reading((" ".join(folded(text).split()),)),)
-        for form in forms:
-            near = [word for word, target in targets.items() if is_slip(form, target)]
-            if len({word in self.accepted for word in near}) > 1:
-                return Readings(unknown, doubt="as near to a wrong word as to the right one")
-            if near and near[0] in self.accepted and is_another_term(form, targets[near[0]], wording):
-                return Readings(unknown, doubt="one slip from the key, but a word in its own right")
-            if near:
-                return Readings((Reading((near[0],)),))
-        is_related = any(overlaps(form, targets[word]) for form in forms for word in self.accepted)
-        return Readings(unknown, doubt="the key with more or less to it" if is_related else "")
+        if self.exact:
+            return _meaning(_spaced(text))
+        if same := [word for word in known if known[word].casefold() == _spaced(text).casefold()]:
+            return self._one_of(same, text)
+        return self._read_leniently(text, known, Question(self.ask, wording))
+
+    def _read_leniently(self, text: str, known: dict[str, str], question: Question) -> Readings:
+        forms = [form for form in _forms(text, question) if tokens(form)]
+        for is_match in (_is_same, _is_near):
+            for form in forms:
+                near = [word for word in known if is_match(tokens(form), tokens(known[word]))]
+                # An ordinary spelling of the key needs no review, even if another is code.
+                plain = [word for word in near if _is_ordinary_match(form, known[word], question)]
+                if not near:
+                    continue
+                if not plain:
+                    return _unknown(text, _NOT_ORDINARY)
+                is_slipped = is_match is _is_near and plain[0] in self.accepted
+                if is_slipped and is_another_term(tokens(form), tokens(known[plain[0]]), question):
+                    return _unknown(text, "one slip from the key, but perhaps a word in its own right")
+                return self._one_of([*plain, *near], text)
+        is_related = any(_overlaps(tokens(form), tokens(known[word])) for form in forms for word in self.accepted)
+        return _unknown(text, "the key with more or less to it" if is_related else "")
+
+    def _one_of(self, words: list[str], text: str) -> Readings:
+        if len({word in self.accepted for word in words}) > 1:
+            return _unknown(text, "as near to a wrong word as to the right one")
+        return _meaning(words[0])
+
+
+def _meaning(word: str) -> Readings:
+    return Readings((Reading((word,)),))
+
+
+def _unknown(text: str, doubt: str) -> Readings:
+    return Readings((Reading((_spaced(text).lower(),)),), doubt=doubt)
+
+
+def _spaced(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _forms(text: str, question: Question) -> Iterator[str]:
+    """The text, then what is left without the sentence around the answer: "I think it's called an epoch, since…"."""
+    yield from (text, without_opening(text))
+    if len(text) > MAX_PROSE:
+        return
+    text = without_chat(text)
+    for said in (text, *(without_chat(answer) for answer, remark in cuts(text) if _is_explanation(remark, question))):
+        forms = [said, without_opening(said)]
+        if (sentence := re.fullmatch(_LEAD_IN, said)) and _adds_nothing(sentence[1], question):
+            forms.append(without_opening(sentence[2]))
+        yield from forms
+        for form in forms:  # "overfitting the training data"
+            if (start := re.fullmatch(r"(.+?) ((?:the|of|to|on) .+)", form)) and _adds_nothing(start[2], question):
+                yield start[1]
+            if form.lower().rpartition(" ")[2].rstrip(".") in SORTS:
+                yield form.rpartition(" ")[0]
+
+
+def _adds_nothing(text: str, question: Question) -> bool:
+    words = set(tokens(text)) - FILLERS - {"1", "single"}
+    return words.isdisjoint(DENIALS) and words <= set(question.words)
+
+
+def _is_explanation(remark: str, question: Question) -> bool:
+    """And not more guesses, as in "epoch, batch, step"."""
+    words = tokens(remark)
+    if re.search(r"(?i)\b(?:or|maybe|but|also)\b|/", remark):
+        return False
+    if len(words) > 1 and remark[0] in "(=-" and "," not in remark and _adds_nothing(remark.lstrip("=-"), question):
+        return True
+    has_verb = any(word in SMALL_WORDS - {"a", "an", "the"} or word.endswith("ing") for word in words[:-1])
+    return bool(re.match(rf"\W*(?:{REASON}|not\b)", folded(remark))) or (
+        has_verb and remark.count(",") < 2 < len(words)
+    )
+
+
+def _is_same(typed: Tokens, target: Tokens) -> bool:
+    return spelling(typed) == spelling(target)
+
+
+def _is_near(typed: Tokens, target: Tokens) -> bool:
+    """One slip, a plural, or another form of a verb: "overfit" for overfitting."""
+    one, other = spelling(typed), spelling(target)
+    is_verb = other.endswith("ing") and len(stem(other)) > 4 and stem(one) == stem(other)
+    return is_verb or (len(other) > 3 and one == other + "s") or is_slip(typed, target)
+
+
+def _is_ordinary_match(typed: str, key: str, question: Question) -> bool:
+    """Whether spacing, signs and a slip can be overlooked. In tokens, code or DNA they are the answer."""
+    if not _is_ordinary(key):
+        return False
+    is_parted_alike = len(tokens(typed)) == len(tokens(key)) and (
+        tokens(typed) == tokens(key) or not _is_same(tokens(typed), tokens(key))
+    )
+    if len(tokens(typed)) > 1 and not is_parted_alike and not _is_ordinary(typed.strip(".!?\"' ")):
+        return False
+    is_plain = tokens(typed) == tokens(key) or len(tokens(typed)) == len(tokens(key)) == 1
+    return is_plain or not re.search(_ABOUT_PIECES, question.text)
+
+
+def _is_ordinary(text: str) -> bool:
+    """Words, and short names such as ReLU, L2 and k-means."""
+    if re.fullmatch(_SEQUENCE, text):
+        return False
+    text = re.sub(r"^[^\W\d](?:-| (?=[a-z]{5}))|(?<=\w\w)[.,?!](?= |$)|(?<=[^\W\d])'(?=[^\W\d]| [^\W\d])", "", text)
+    pieces = re.split(r"[ -]", text)
+    has_word = any(len(piece) > 3 for piece in pieces)
+    for piece in pieces:
+        if not re.fullmatch(r"(?:[^\W_]|[\u0900-\u0e4e])+", piece):
+            return False
+        if not piece.isascii():
+            continue
+        if piece.isalpha() and piece[1:].islower():
+            is_pattern = len(piece) > 4 and len(set(piece.lower())) < 3  # abaab
+            if is_pattern or (len(pieces) > 1 and re.fullmatch(_FRAGMENT, piece.lower())):
+                return False
+        elif len(piece) > 6 or (len(pieces) > 1 and not has_word) or re.fullmatch(r"[b-hj-z]|\d{3,}", piece):
+            return False
+    return True
+
+
+def _overlaps(typed: Tokens, target: Tokens) -> bool:
+    """One holds all the other's words, starts with it or is its initials: "not overfitting", "overf", "SGD"."""
+    shorter, longer = sorted((spelling(typed), spelling(target)), key=len)
+    holds_target = all(any(stem(word) == stem(own) or is_slip((own,), (word,)) for own in typed) for word in target)
+    is_initials = any(one == ("".join(word[0] for word in other),) for one, other in ((typed, target), (target, typed)))
+    return bool(target) and (
+        holds_target
+        or set(typed) <= set(target)
+        or (len(shorter) > 3 and longer.startswith(shorter))
+        or (is_initials and len(shorter) > 1)
+        or (
+            len(typed) == len(target) == 1
+            and len(longer) >= SLIP_FROM - 1
+            and longer.isalpha()
+            and is_one_edit(shorter, longer)
+        )
+        or "".join(filter(str.isalnum, typed)) == "".join(filter(str.isalnum, target)) not in ("", target[0][0])
+    )

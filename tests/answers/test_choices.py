@@ -22,7 +22,7 @@ ALL = choice_field(["red, green and blue", "red", "size; weight", "green", "dept
         (TASK, "correct", "classification. ¦ CLASSIFICATION ¦ b. Classification ¦ B - classification ¦ (B) class"),
         (TASK, "correct", "clasification ¦ classificaiton ¦ class ¦ it's classification ¦ a classification"),
         (TASK, "wrong", "A ¦ regression ¦ a) Regression ¦ reg"),
-        (TASK, "review", "C ¦ 2 ¦ A or B ¦ A, B ¦ AB ¦ not B ¦ not classification ¦ A) Classification ¦ idk ¦ #REF!"),
+        (TASK, "review", "D ¦ 3 ¦ A or B ¦ A, B ¦ AB ¦ not B ¦ not classification ¦ A) Classification ¦ idk ¦ #REF!"),
         (SPLIT, "correct", "bedrooms<3 ¦ Bedrooms < 3 ¦ bedroms < 3"),
         (SPLIT, "wrong", "bedrooms > 3 ¦ yard"),
         (SPLIT, "review", "bedrooms ¦ bedrooms < 4 ¦ bedrooms <= 3 ¦ 3 ¦ has ¦ no yard"),

@@ -40,3 +40,9 @@ def mark_of(field, typed, decimal="point", question=""):
 
 def verdict_of(field, typed, decimal="point", question=""):
     return mark_of(field, typed, decimal, question).verdict
+
+
+def verdicts_of(field, forms, *, unlike, decimal="point", question=""):
+    """Of answers parted by " ¦ ", those whose verdict is not `unlike`, each with the verdict that it got."""
+    verdicts = {typed: verdict_of(field, typed, decimal, question) for typed in forms.split(" ¦ ")}
+    return {typed: verdict for typed, verdict in verdicts.items() if verdict != unlike}

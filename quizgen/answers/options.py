@@ -1,0 +1,411 @@
+"""Reads which options were chosen: by letter, by text or both, alone or in a sentence."""
+
+import re
+from functools import cached_property, lru_cache
+
+from quizgen.answers.base import Reading, Readings, Wording
+from quizgen.answers.choice import LETTERS, ChoiceField
+from quizgen.answers.notation import NUMBERS, without_markup
+from quizgen.answers.phrases import (
+    CONCLUSION,
+    MAX_PROSE,
+    REASON,
+    Question,
+    Tokens,
+    cuts,
+    has_second_thoughts,
+    is_another_term,
+    is_slip,
+    spelling,
+    stem,
+    tokens,
+    without_chat,
+    without_opening,
+)
+from quizgen.answers.quantities import bare_number
+from quizgen.answers.text import Unreadable, refuse_spreadsheet_error, tidy
+from quizgen.answers.vocabulary import (
+    ALIKE,
+    DENIALS,
+    FILLERS,
+    MEASURES,
+    ORDINALS,
+    SMALL_WORDS,
+    SORTS,
+    SYNONYMS,
+    is_changing,
+)
+from quizgen.core.exact import DecimalMark
+
+Way = tuple[int, ...]  # the indices of the options that a text may name
+
+MAX_PIECES = 60
+_NO_FIT, _PART, _WHOLE = range(3)
+
+_NAMED = r"(?:(?:option|choice|letter|answer|ans)\b[ :=]*)?"
+_LETTER = re.compile(rf"{_NAMED}[(\[\"']?([a-z])[)\]\"'.:!]*", re.IGNORECASE)
+_LETTER_AND_TEXT = re.compile(rf"{_NAMED}[(\[]?([a-z])(?:[)\].:]+| [-=] | )\s*(\S.*)", re.IGNORECASE | re.DOTALL)
+_SEPARATOR = re.compile(r"\s*(?:(?:[;,&+/\n]|\band\b)\s*)+|(?<=\b[a-z][ ).]) *(?=\(?[a-z]\b)", re.IGNORECASE)
+_LOOK_ALIKES = str.maketrans("АВСЕасеΑΒΕ", "ABCEaceABE")
+_ORDINAL = "|".join(ORDINALS)
+_PLACE = re.compile(
+    rf"(?:(?:option|choice|answer|number|no\.|#) ?)?(\d\d?)\.?|({_ORDINAL}|last)(?: one| option| choice)?"
+)
+_CONCLUDED = re.compile(
+    rf"(?is)(?:.*\S\s*(?:{CONCLUSION}|[-=]>|→|⇒)[ ,]*"  # it is a number, so regression
+    rf"|(?:{REASON}|as\b).*, "  # since it is a number, regression
+    r"|.+ is .+?(?:[,;]|,? and) (?=.+ is ))(.+)"  # B is the discriminator and A is the generator
+)
+_COMPARISONS = {"<": r"(?:less|fewer|smaller|lower) than|under|below", ">": r"(?:more|greater|higher) than|over|above"}
+_EXTREMES = ("high|bigg|larg|great|most|more|furth", "low|small|few|least|less")
+# An option may be shortened, but not by leaving out one of these: "is fooled by" is not "fools".
+_SIGNS = frozenset(["<", ">", "≤", "≥", "!=", "+", "*", "/", "^", "by", "from"])
+_OFFERS = frozenset(["or", "maybe", "perhaps", "possibly", "could", "might", "also", "but", "both", "either", "unless"])
+
+
+def read_options(text: str, field: ChoiceField, decimal: DecimalMark, wording: Wording) -> Readings:
+    text = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] else " ", text)
+    options = _Options(field, decimal, Question(field.ask, wording))
+    ways = options.chosen(text) or options.chosen_in_sentence(text)
+    if not ways:
+        refuse_spreadsheet_error(text)
+        raise Unreadable("not one of the options")
+    first, *others = [Reading(tuple(sorted(set(way)))) for way in ways]
+    is_hedged = len(first.values) > 1 and not field.select_all and not set(first.values).isdisjoint(field.right)
+    return Readings((first,), tuple(others), "several options, where one was asked for" if is_hedged else "")
+
+
+@lru_cache(maxsize=4096)
+def _forms(options: tuple[str, ...]) -> tuple[list[str], list[Tokens], list[str]]:
+    texts = [" ".join(tidy(option).split()) for option in options]
+    words = [tokens(text) for text in texts]
+    return texts, words, [spelling(each) for each in words]
+
+
+class _Options:
+    def __init__(self, field: ChoiceField, decimal: DecimalMark, question: Question) -> None:
+        self._field, self._decimal, self._question = field, decimal, question
+        self._texts, self._words, self._spellings = _forms(field.options)
+
+    # An answer that is nothing but options.
+
+    def chosen(self, text: str) -> list[Way]:
+        """The sets of options that the text may name, the likeliest first."""
+        if not text:
+            return []
+        pieces = [tidy(piece) for piece in text.split("; ")]
+        if text not in self._texts and all(piece in self._texts for piece in pieces):  # as a form joins its ticks
+            return [tuple(map(self._texts.index, pieces)), *self._several(text, roughly=False)]
+        for roughly in (False, True):
+            if named := self._named_by(text, roughly):
+                return [(index,) for index in named]
+            if ways := self._several(text, roughly):
+                return ways
+        return []
+
+    def _named_by(self, text: str, roughly: bool) -> list[int]:
+        """The one option meant, then any other that could be. An option's own text comes before a letter."""
+        found = self._by_text(text) or self._by_text(without_opening(text))
+        if letter := _LETTER.fullmatch(text.translate(_LOOK_ALIKES)) or _LETTER.fullmatch(without_opening(text)):
+            name = letter[1].upper()
+            called = [i for i, option in enumerate(self._texts) if option == name or option.endswith(" " + name)]
+            lettered = self._by_letter(name)
+            is_bare = len(text) == 1 or text in self._texts
+            named = found + lettered if is_bare and found else lettered + found + called
+            return list(dict.fromkeys(named)) or self._by_initial(name.lower())
+        if found:
+            return found
+        if both := _LETTER_AND_TEXT.fullmatch(text):
+            said = self._by_text(both[2]) or (self._roughly(both[2]) if roughly else [])
+            if said and said == self._by_letter(both[1].upper()):
+                return said
+            if said and not re.match("[ai] [a-z]", text, re.IGNORECASE):
+                return []
+        return self._roughly(without_opening(text)) if roughly else []
+
+    def _several(self, text: str, roughly: bool) -> list[Way]:
+        """The ways to cut the text into options, fewest cuts first. An option may hold separators itself."""
+        text = text.strip("[]{} .;,") if text[0] in "[{" else text.rstrip(" ;,")
+        if re.fullmatch("[A-Z]+|[a-z]+", text) and len(set(text)) == len(text):  # letters run together
+            chosen = [index for letter in text.upper() for index in self._by_letter(letter)]
+            is_word = text.islower() and chosen != sorted(chosen)
+            return [tuple(chosen)] if len(chosen) == len(text) and not is_word else []
+        gaps = [match.span() for match in _SEPARATOR.finditer(text)]
+        if len(gaps) > MAX_PIECES + sum(len(_SEPARATOR.findall(option)) for option in self._texts):
+            return []
+        starts, ends = [0, *(end for _, end in gaps)], [*(start for start, _ in gaps), len(text)]
+        longest = max(map(len, self._texts)) + 20
+        ways: list[list[Way]] = [[()]]  # by the number of pieces used
+        for last, end in enumerate(ends):
+            reached = [
+                (*way, index)
+                for first in range(last + 1)
+                if ways[first] and 0 < end - starts[first] <= longest
+                for index in self._named_by(text[starts[first] : end].strip(), roughly)
+                for way in ways[first]
+            ]
+            ways.append(sorted(dict.fromkeys(reached), key=len)[:8])
+        return ways[-1]
+
+    def _by_letter(self, letter: str) -> list[int]:
+        return [index] if 0 <= (index := LETTERS.find(letter)) < len(self._texts) else []
+
+    def _by_text(self, text: str) -> list[int]:
+        text = " ".join(text.split())
+        if text in self._texts:
+            return [self._texts.index(text)]
+        typed = spelling(tokens(text))
+        return _only([index for index, option in enumerate(self._spellings) if typed and option == typed])
+
+    def _by_initial(self, letter: str) -> list[int]:
+        """`R` for regression, where no option is lettered R."""
+        names = map(_content, self._words)
+        return _only([index for index, name in enumerate(names) if 0 < len(name) < 3 and name[0][0] == letter])
+
+    def _roughly(self, text: str) -> list[int]:
+        """With one slip, as the same number written another way, by its place, or in some of its words."""
+        if len(text) > MAX_PROSE + max(map(len, self._texts)):
+            return []
+        typed = tokens(text)
+        slips = [index for index, words in enumerate(self._words) if is_slip(typed, words)]
+        if slips:
+            return [index for index in _only(slips) if not is_another_term(typed, self._words[index], self._question)]
+        return self._by_value(text) or self._by_number(text.lower()) or self._by_words(text)
+
+    def _by_value(self, text: str) -> list[int]:
+        if (value := bare_number(text, self._decimal)) is None:
+            return []
+        nouns = {word for word in tokens(text) if word.isalpha()} if re.search(r"\d", text) else set()
+        return _only(
+            [
+                index
+                for index, option in enumerate(self._texts)
+                if nouns <= set(self._words[index])
+                and value in (bare_number(option, self._decimal), bare_number(option.removesuffix("%"), self._decimal))
+            ]
+        )
+
+    def _by_number(self, text: str) -> list[int]:
+        """`3` or `the third one`: an option called "input 3", or the one in third place."""
+        if not (place := _PLACE.fullmatch(text)):
+            return []
+        number = int(place[1]) if place[1] else ORDINALS.get(place[2], len(self._texts))
+        called = [
+            i for i, option in enumerate(self._texts) if re.fullmatch(rf"[^\W\d]+(?: [^\W\d]+)? {number}", option)
+        ]
+        placed = [number - 1] if 0 < number <= len(self._texts) else []
+        if called and placed and called != placed:
+            raise Unreadable("the number may be an option's name or its place")
+        if called:
+            return _only(called)
+        if place[2]:
+            return [] if any(place[2] in words for words in self._words) else placed
+        # Options are lettered, so a bare number may well be a value, a class's label, or 1 for yes.
+        is_value = any(re.search(r"\d", each) or bare_number(each, self._decimal) is not None for each in self._texts)
+        is_label = text.isdecimal() and (text in self._question.words or (number == 1 and len(self._texts) == 2))
+        return [] if is_value or is_label else placed
+
+    # An option in other words.
+
+    @cached_property
+    def _names(self) -> list[list[Tokens]]:
+        """For each option, its own words and then its other names."""
+        own = [_content(words) for words in self._words]
+        names = []
+        for index, words in enumerate(own):
+            taken = {word for other in own[:index] + own[index + 1 :] for word in other} - set(words)
+            # "linear" is no name for identity beside an option "linear regression".
+            names.append([words, *(name for name in _other_names(words) if not set(name) <= taken)])
+        return names
+
+    @cached_property
+    def _vocabulary(self) -> set[str]:
+        return {word for names in self._names for word in names[0]}
+
+    def _by_words(self, text: str) -> list[int]:
+        """The one option that has all the typed words, but for those that any answer to this question might have."""
+        if len(tokens(text)) > 3 and _holds(self._question.asked, tokens(text)):  # the question, copied
+            return []
+        typed = _content(tokens(self._in_our_terms(text := text.lower())))
+        said = [word for word in typed if not self._is_padding(word) or (word == "a" and word not in self._vocabulary)]
+        if len(said) == 1 and len(typed) > 1 and said[0].isalpha() and len(said[0]) == 1:  # "B is the generator"
+            return self._named_by(said[0], roughly=False)
+        if re.search(r"\b(?:is|was|it) (?:right|correct)\W*$", text):  # the option, or the network that it names?
+            return []
+        fits = [
+            _WHOLE if any(self._fit(typed, name) == _WHOLE for name in others) else self._fit(typed, own)
+            for own, *others in self._names
+        ]
+        return _only([index for index, fit in enumerate(fits) if fit == max(fits) != _NO_FIT])
+
+    def _in_our_terms(self, text: str) -> str:
+        """With signs, numbers and code written as the options write them."""
+        text = re.sub(r"\b(?:tf\.)?(?:keras\.|layers\.|losses\.|nn\.)+|(?<=[a-z])\([xz]\)$", "", text)
+        for sign, words in _COMPARISONS.items():
+            if sign in self._vocabulary:
+                text = re.sub(rf"\b(?:{words})\b", sign, text)
+        if self._vocabulary.isdisjoint(ORDINALS):  # "the first input"
+            text = re.sub(rf"\b({_ORDINAL}) (?!one\b)([a-z]+)", lambda said: f"{said[2]} {ORDINALS[said[1]]}", text)
+        noun, _, number = text.partition(" ")
+        if str(NUMBERS.get(number)) in self._vocabulary:  # "input three"
+            text = f"{noun} {NUMBERS[number]}"
+        return text if "=" in self._vocabulary else re.sub("(?<![<>!])=|looks like|#", " is ", text)
+
+    def _is_padding(self, word: str) -> bool:
+        if word in DENIALS or word in self._vocabulary:
+            return False
+        return word in FILLERS or word in SORTS or stem(word) in map(stem, self._question.asked)
+
+    def _is_sort(self, word: str) -> bool:
+        """Whether a word after an option only says what sort of thing it is, as the story does: "blues music"."""
+        is_noun = word.isalpha() and not is_changing(word) and not re.match("|".join([*_EXTREMES, "wors|bad"]), word)
+        return is_noun and word not in DENIALS | self._vocabulary and word in self._question.words
+
+    def _fit(self, typed: Tokens, name: Tokens) -> int:
+        """How much of a name the words give, in its order."""
+        if name and typed[:-1] == name and len(name[-1]) > 2 and self._is_sort(typed[-1]):
+            return _WHOLE
+        found: list[int] = []
+        for word in typed:
+            rest = range(found[-1] + 1 if found else 0, len(name))
+            if (at := next((at for at in rest if self._is_same_word(word, name[at])), None)) is not None:
+                found.append(at)
+            elif not self._is_padding(word):
+                return _NO_FIT
+        if found and len(found) == len(name):
+            return _WHOLE
+        return _PART if found and self._is_enough(name, found) else _NO_FIT
+
+    def _is_enough(self, name: Tokens, found: list[int]) -> bool:
+        """Whether some words of a name, given by their places in it, can stand for it all."""
+        given = [name[at] for at in found]
+        left_out = {word for at, word in enumerate(name) if at not in found}
+        skipped = left_out & set(name[found[0] : found[-1]])
+        is_sentence = sum(map(str.isalpha, name)) > 3
+        if sum(set(given) <= set(names[0]) for names in self._names) > 1:
+            return False
+        if found == [0] and name[0] in ("yes", "no", "true", "false"):  # "No, because it is too small"
+            return is_sentence or name[0] == "yes"
+        if left_out & (DENIALS | {"and", "-"}) or skipped & _SIGNS:
+            return False
+        telling = [word for word in given if word.isalpha() and len(word) > 2 and word not in FILLERS]
+        if is_sentence:  # one word of it, or words of the question, might have come from anywhere
+            return len(telling) > 1 and not all(word in self._question.asked for word in telling)
+        # Neither "mean error" nor "error" is mean squared error.
+        return not any(word.isalpha() for word in skipped - FILLERS) and not MEASURES.issuperset(telling)
+
+    def _is_same_word(self, typed: str, own: str) -> bool:
+        if typed == own or typed in self._vocabulary or not own.isalpha():
+            return typed == own
+        # "reg" is regression cut short, but "tan" is not tanh.
+        is_cut_short = own.startswith(typed) and 3 <= len(typed) <= len(own) - 2 and typed not in DENIALS
+        is_alike = any(typed in row and own in row for row in ALIKE)
+        if stem(typed) == stem(own) or is_alike or (is_cut_short and typed not in self._question.asked):
+            return True
+        return is_slip((typed,), (own,)) and not is_another_term((typed,), (own,), self._question)
+
+    # An answer with more said around it.
+
+    def chosen_in_sentence(self, text: str) -> list[Way]:
+        """`B because it is lower`, `it is a number, so regression`. Any option mentioned besides is possible too."""
+        if len(text) > MAX_PROSE + max(map(len, self._texts)):
+            return []
+        text = re.sub(r"(?i)^(neither) [\w ]+ nor [\w ]+", r"\1", without_chat(without_markup(text)))
+        if ways := self.chosen(text):
+            return ways
+        concluded = _CONCLUDED.fullmatch(text)
+        last = self.chosen(without_chat(concluded[1])) if concluded else []
+        for answer, remark in cuts(text):
+            if remark[0] == "," and answer.lower() in (*ORDINALS, "last"):  # "First, I found the mean"
+                continue
+            if ways := self.chosen(without_chat(answer)):
+                if (last and last[0] != ways[0]) or self._is_at_odds(ways[0], remark):
+                    raise Unreadable("it may name more than one option")
+                return ways + [(index,) for index, _ in self._mentions(remark)]
+        # "The S-shaped one, tanh", "survives (positive)"
+        described = re.fullmatch(r"([^,(]+)(?:, | \()([^,()]{2,})\)?", text)
+        if last or not described or self._mentions(described[1]):
+            return last
+        is_plain = not any(
+            word in DENIALS or is_changing(word) for word in tokens(described[1]) if word[1:] and word != "one"
+        )
+        return self.chosen(described[2]) if is_plain and not has_second_thoughts(text) else []
+
+    def _mentions(self, remark: str) -> list[tuple[int, Tokens]]:
+        """The options named in a remark and not denied, each with the words before it."""
+        words = _content(tokens(remark))
+        mentions = []
+        for index, names in enumerate(self._names):
+            for name in filter(None, (*names, (LETTERS[index].lower(),))):
+                for at in range(len(words)):
+                    is_denied = not (DENIALS - _OFFERS).isdisjoint(words[max(at - 2, 0) : at])
+                    if words[at : at + len(name)] == name and not is_denied:
+                        mentions.append((index, words[:at]))
+        return mentions
+
+    def _is_at_odds(self, way: Way, remark: str) -> bool:
+        """Whether a remark names, offers or completes another option than those before it."""
+        opening = rf"(?i)^[\s,;:.!?()=>→-]*(?<!-(?=\d))(?:{REASON}|as\b|no\b)?"
+        said = without_chat(re.sub(opening, "", remark).lstrip().rstrip(" \n)."))
+        if len(said) == 1 and said.isalpha() and not self.chosen(said):  # a letter that no option has
+            return True
+        if any(not set(other) <= set(way) for other in self._quoted(said)):
+            return True
+        # "It has the lowest loss" does not choose the one with a high loss.
+        asked = " ".join(self._question.asked)
+        for wanted, opposite in (_EXTREMES, _EXTREMES[::-1]):
+            if re.match(rf"(?:(?:has|gets|got|is) )?(?:the |a )?(?:{opposite})", said) and re.search(wanted, asked):
+                return True
+        # "A (discriminator)" gives model A another role in the story than the one that was asked for.
+        role = _content(tokens(re.split(r"[,;]", said)[0]))
+        is_role = len(role) == 1 and len(role[0]) > 1 and not self._is_padding(role[0])
+        if is_role and re.search(r" [A-Z]$", self._texts[way[0]]) and role[0] in self._question.words:
+            return True
+        others = [before for index, before in self._mentions(remark) if index not in way]
+        adds = self._field.select_all or re.search(r"(?i)\b(?:also|both|as well|too\W*$)", remark)
+        if others and (adds or any(not _OFFERS.isdisjoint(before) for before in others)):
+            return True
+        # "Dense(1), with a sigmoid" is the longer option.
+        own = {word for index in way for word in self._names[index][0]}
+        longer = {word for names in self._names if own < set(names[0]) for word in names[0]} - own - FILLERS
+        words = _content(tokens(remark))
+        return any(word in longer and DENIALS.isdisjoint(words[:at]) for at, word in enumerate(words))
+
+    def _quoted(self, said: str) -> list[Way]:
+        """The options that a remark gives in full. A value that no option has counts as another one."""
+        if bare_number(said, self._decimal) is None:
+            return self.chosen(said)[:1]
+        are_values = all(bare_number(option, self._decimal) is not None for option in self._texts)
+        return [tuple(self._by_value(said)) or (-1,)] if are_values else []
+
+
+def _only(indices: list[int]) -> list[int]:
+    return indices if len(indices) == 1 else []
+
+
+def _holds(words: Tokens, part: Tokens) -> bool:
+    return f" {' '.join(part)} " in f" {' '.join(words)} "
+
+
+def _content(words: Tokens) -> Tokens:
+    """Without the small words. An "a" that no noun follows is a letter, as in "Model A is"."""
+    return tuple(
+        word
+        for word, following in zip(words, (*words[1:], "is"), strict=False)
+        if word not in SMALL_WORDS or (word == "a" and following in ("is", "or", "and"))
+    )
+
+
+def _other_names(words: Tokens) -> list[Tokens]:
+    names = []
+    for row in SYNONYMS:
+        known = [_content(tokens(name.replace("=", " "))) for name in row]
+        if words in known:
+            names += known
+    if len(words) > 1 and all(word.isalpha() and len(word) > 2 for word in words):
+        names.append(("".join(word[0] for word in words),))  # RL
+    if len(words) > 2 and set(words) <= {"0", "1"}:
+        names.append(("".join(words),))  # one-hot, run together
+    if len(words) == 3 and words[1] in _COMPARISONS:
+        names.append((*words[1:], words[0]))  # "under 3 bedrooms"
+    return names
