@@ -198,7 +198,8 @@ class _Numbers(Boxes):
         asked = self.field.value_places
         if asked is None:
             return []
-        nears = dict.fromkeys([cut(key, places) for places in range(asked + 1) for cut in (rounded, truncated)])
+        useful = [places for places in range(asked + 1) if not fits(key, places)]  # more leave the key as it is
+        nears = dict.fromkeys([cut(key, places) for places in useful for cut in (rounded, truncated)])
         return [near for near in nears if not low <= near <= high and self.field.is_rough(near, key)]
 
     def _written(self, known: list[_Known]) -> list[Answer]:

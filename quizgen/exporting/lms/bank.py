@@ -12,15 +12,14 @@ from quizgen.core.errors import at
 from quizgen.core.exact import short_text
 from quizgen.core.rng import digest
 from quizgen.core.workers import in_parallel
-from quizgen.exporting.lms.questions import Target, may_be_cut, needs_blanks
+from quizgen.exporting.lms.questions import Target, Variant, may_be_cut, needs_blanks
 from quizgen.presenting.environment import explained
 from quizgen.record import Item, Question, Record, Version
 
 T = TypeVar("T")
-Variant: TypeAlias = tuple[str, Item]  # one version's code, and its draw of a question
 Writer: TypeAlias = Callable[[Question, Sequence[Variant]], Iterable[T]]
 
-_BATCH = 20  # versions. One job done for many in a row takes a fifth less time than all the jobs for each in turn.
+_BATCH = 50  # versions that a worker writes at a time
 _SAMPLE = 50  # versions that are enough to meet every form that a question takes
 _REPORTS = {"moodle": "Responses report, with 'question text' ticked,", "canvas": "Student Analysis"}
 _MOODLE_METHODS = {"first": "First attempt", "last": "Last attempt", "best": "Highest grade"}
@@ -34,9 +33,8 @@ def variants(record: Record, versions: Sequence[Version], write: Writer[T]) -> l
     """
     found: dict[int, list[T]] = {}
     owners: dict[object, int] = {}
-    job = partial(_written, for_workers(record), write)
-    batches = [versions[start : start + _BATCH] for start in range(0, len(versions), _BATCH)]
-    for items in in_parallel(job, batches, doing="Exporting"):
+    job = partial(_written, for_workers(record), write, versions)  # a forked worker has them without any copying
+    for items in in_parallel(job, range(0, len(versions), _BATCH), doing="Exporting", per_worker=1):
         for number, identity, written in items:
             if owners.setdefault(identity, number) == number or number not in found:
                 found.setdefault(number, []).append(written)
@@ -47,9 +45,9 @@ def for_workers(record: Record) -> Record:
     return replace(record, versions=(), students=())
 
 
-def _written(record: Record, write: Writer[T], versions: Sequence[Version]) -> list[tuple[int, object, T]]:
-    """Each item's number, its identity and what `write` makes of it, version by version."""
-    drawn = [(version.code, item) for version in versions for item in version.items()]
+def _written(record: Record, write: Writer[T], versions: Sequence[Version], start: int) -> list[tuple[int, object, T]]:
+    """Each item's number, its identity and what `write` makes of it, version by version for one batch."""
+    drawn = [(version.code, item) for version in versions[start : start + _BATCH] for item in version.items()]
     written = {}
     for question in record.questions:
         if own := [(code, item) for code, item in drawn if item.number == question.number]:

@@ -11,9 +11,9 @@ from quizgen.answers.base import BaseField
 from quizgen.answers.boxes import Answer
 from quizgen.core.errors import QuizgenError
 from quizgen.core.exact import ZERO, Fraction, short_text
-from quizgen.exporting.lms.bank import Variant, for_workers, issue_id, pattern, units_text, variants, xml_bytes
+from quizgen.exporting.lms.bank import for_workers, issue_id, pattern, units_text, variants, xml_bytes
 from quizgen.exporting.lms.markup import Files, text_as_html
-from quizgen.exporting.lms.questions import Box, Wording, macros, needs_blanks, parts_of
+from quizgen.exporting.lms.questions import Asked, Box, Part, Variant, Wording, macros, needs_blanks
 from quizgen.presenting.environment import explained
 from quizgen.record import Item, Question, Record, Version
 
@@ -25,6 +25,7 @@ _KINDS = {
     "text": "short_answer",
     "essay": "essay",
 }
+_INLINE_KINDS = {"text": "fill_in_multiple_blanks", "choice": "multiple_dropdowns"}
 
 
 def canvas(record: Record, *, answers_only: bool, max_bytes: int) -> list[bytes]:
@@ -80,44 +81,39 @@ class _Quiz:
         ]
         return self._zipped(list(map(xml_bytes, items)), sum((prompt.points for prompt in prompts), ZERO), {})
 
-    def _versions(self, question: Question, drawn: Sequence[Variant]) -> list[tuple[bytes, Files]]:
-        return [self._item(question, code, item) for code, item in drawn]
+    def _versions(self, question: Question, drawn: Sequence[Variant]) -> Iterator[tuple[bytes, Files]]:
+        mistakes = self._wording.writer.write_all(["".join(self._mistakes(item)) for _, item in drawn])
+        for asked, said in zip(self._wording.questions(drawn, self._slots), mistakes, strict=True):
+            yield xml_bytes(self._item(question, asked, said.text)), asked.html.files | asked.solution.files
 
-    def _item(self, question: Question, code: str, item: Item) -> tuple[bytes, Files]:
-        settings = self._record.settings
-        parts = parts_of(item, settings, "canvas")
-        boxes = [box for part in parts for box in part.boxes]
-        if needs_blanks(item, settings):
-            kind, is_inline = "fill_in_multiple_blanks", True
-        elif len(boxes) > 1:
-            kind, is_inline = "multiple_dropdowns", True
-        else:
-            kind, is_inline = _KINDS[boxes[0].kind], False
-        slots = [f"[{box.name}]" for box in boxes] if is_inline else []
-        asked = self._wording.question(code, item, parts, slots)
-        if len(asked.text) > MAX_TEXT:
+    def _slots(self, item: Item, parts: list[Part]) -> list[str]:
+        names = [f"[{box.name}]" for part in parts for box in part.boxes]
+        return names if len(names) > 1 or needs_blanks(item, self._record.settings) else []
+
+    def _item(self, question: Question, asked: Asked, mistakes: str) -> str:
+        if len(asked.html.text) > MAX_TEXT:
             raise QuizgenError("its text is too long for Canvas. Shorten it, or hand out PDFs and use --answers-only.")
-        solution = self._wording.solution(item, parts)
-        # A multiple choice has each mistake's feedback on its option.
-        mistakes = "" if kind == "multiple_choice" else self._wording.html("".join(self._mistakes(item))).text
-        comments = {"general": solution.text, "general_incorrect": mistakes}
+        boxes = [box for part in asked.parts for box in part.boxes]
+        kind = _INLINE_KINDS[boxes[0].kind] if asked.is_inline else _KINDS[boxes[0].kind]
+        if kind == "multiple_choice":  # each mistake's feedback is on its option
+            mistakes = ""
+        comments = {"general": asked.solution.text, "general_incorrect": mistakes}
         numbered = _numbered(boxes)
-        if is_inline:
+        if asked.is_inline:
             responses, conditions = self._blanks(boxes, numbered)
         else:
             responses, conditions = self._single(boxes[0], numbered[0], comments)
-        xml = self._item_xml(kind, short_text(question.points, 7), bool(solution.text), bool(mistakes))(
-            id=f"{self._id}_Q{question.number}_{code}",
-            title=f"Q{question.number} {code}",
+        return self._item_xml(kind, short_text(question.points, 7), bool(asked.solution.text), bool(mistakes))(
+            id=f"{self._id}_Q{question.number}_{asked.code}",
+            title=f"Q{question.number} {asked.code}",
             answer_ids=",".join([str(number) for answers in numbered for number in answers]),
-            html=_escaped(asked.text),
+            html=_escaped(asked.html.text),
             responses=responses,
             conditions=conditions,
             comments="".join(
                 [self._xml.comment.format(id=name, html=_escaped(said)) for name, said in comments.items() if said]
             ),
         )
-        return xml_bytes(xml), asked.files | solution.files
 
     def _blanks(self, boxes: Sequence[Box], numbered: Sequence[Mapping[int, Answer]]) -> tuple[str, str]:
         """The responses and the conditions. Every spelling of a blank is right without a condition of its own."""
@@ -170,7 +166,7 @@ class _Quiz:
 
     def _zipped(self, entries: Sequence[bytes], points: Fraction, images: Files) -> bytes:
         name, settings = self._id, self._record.settings
-        instructions = self._wording.html(settings.instructions)
+        instructions = self._wording.writer.write(settings.instructions)
         images = images | instructions.files
         policy = "keep_highest" if settings.scoring.attempt == "best" else "keep_latest"
         about = instructions.text, short_text(points, 7), policy, self._sets > 1

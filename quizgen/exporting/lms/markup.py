@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64decode
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from hashlib import sha256
 from html import escape
@@ -41,8 +41,14 @@ class HtmlWriter:
         self._stored = lru_cache(maxsize=256)(self._file_at)
 
     def write(self, html: str) -> Html:
-        files: Files = {}
-        return Html(self._written(parse(html), files, False), files)
+        return self.write_all([html])[0]
+
+    def write_all(self, fragments: Sequence[str]) -> list[Html]:
+        written = []
+        for nodes in [parse(html) for html in fragments]:
+            files: Files = {}
+            written.append(Html(self._written(nodes, files, False), files))
+        return written
 
     def _written(self, nodes: tuple[Node, ...], files: Files, keeps_lines: bool) -> str:
         pieces = []

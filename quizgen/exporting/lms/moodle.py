@@ -8,9 +8,9 @@ from math import lcm
 from quizgen.answers.boxes import SPARE_PLACES, Answer, Kind
 from quizgen.core.errors import QuizgenError
 from quizgen.core.exact import ZERO, Fraction, short_text
-from quizgen.exporting.lms.bank import Variant, for_workers, issue_id, pattern, units_text, variants, xml_bytes
+from quizgen.exporting.lms.bank import for_workers, issue_id, pattern, units_text, variants, xml_bytes
 from quizgen.exporting.lms.markup import Html, text_as_html
-from quizgen.exporting.lms.questions import Box, Part, Wording, macros, parts_of
+from quizgen.exporting.lms.questions import Box, Part, Variant, Wording, macros
 from quizgen.presenting.environment import explained
 from quizgen.record import Question, Record
 
@@ -65,7 +65,7 @@ class _Bank:
 
     def questions(self) -> Iterator[tuple[bytes, bytes]]:
         if instructions := self._record.settings.instructions:
-            text = self._wording.html(instructions)
+            text = self._wording.writer.write(instructions)
             yield self._category("Instructions"), self._unmarked("description", "Instructions", text, ZERO)
         digits = len(str(len(self._record.questions)))  # Moodle sorts names as text
         for question, found in variants(self._record, self._record.versions, self._versions):
@@ -89,27 +89,16 @@ class _Bank:
         return xml_bytes(self.xml.category("/".join(part.lstrip("/").replace("/", "//") for part in (quiz, name))))
 
     def _versions(self, question: Question, drawn: Sequence[Variant]) -> Iterator[bytes]:
-        wording, points = self._wording, short_text(question.points, 7)
-        parts = [parts_of(item, self._record.settings, "moodle") for _, item in drawn]
-        slots = [self._cloze_boxes(each, question.points) for each in parts]
-        texts = [
-            wording.question(*variant, each, cloze) for variant, each, cloze in zip(drawn, parts, slots, strict=True)
-        ]
-        solutions = [wording.solution(item, each) for (_, item), each in zip(drawn, parts, strict=True)]
-        for (code, _), (part, *_), cloze, text, solution in zip(drawn, parts, slots, texts, solutions, strict=True):
-            box = part.boxes[0]
-            kind = "cloze" if cloze else _TYPES[box.kind]
-            form = kind, points, box.kind == "choice", kind == "numerical" and part.asked.percent
+        points = short_text(question.points, 7)
+        for asked in self._wording.questions(drawn, lambda _, parts: self._cloze_boxes(parts, question.points)):
+            source, box = asked.parts[0].source, asked.parts[0].boxes[0]
+            kind = "cloze" if asked.is_inline else _TYPES[box.kind]
+            form = kind, points, box.kind == "choice", kind == "numerical" and source.percent
             # An instructor's own template may know nothing of case.
-            xml = self._question_xml(*form, True) if part.asked.minds_case else self._question_xml(*form)
-            yield xml_bytes(
-                xml(
-                    name=f"Q{question.number} {code}",
-                    text=self._with_files(text),
-                    solution=self._with_files(solution),
-                    answers="" if cloze else "".join(self._answers(box)),
-                )
-            )
+            xml = self._question_xml(*form, True) if source.minds_case else self._question_xml(*form)
+            text, solution = self._with_files(asked.html), self._with_files(asked.solution)
+            answers = "" if asked.is_inline else "".join(self._answers(box))
+            yield xml_bytes(xml(name=f"Q{question.number} {asked.code}", text=text, solution=solution, answers=answers))
 
     def _with_files(self, html: Html) -> str:
         files = [self.xml.file.format(name=name, data=b64encode(data).decode()) for name, data in html.files.items()]
@@ -143,7 +132,7 @@ class _Bank:
         for part in parts:
             for box in part.boxes:
                 alternatives = "~".join([self._alternative(box.kind, answer) for answer in box.answers])
-                kind = "SHORTANSWER_C" if part.asked.minds_case else _CLOZE_TYPES[box.kind]
+                kind = "SHORTANSWER_C" if part.source.minds_case else _CLOZE_TYPES[box.kind]
                 written.append(f"{{{each // len(part.boxes)}:{kind}:{alternatives}}}")
         return written
 
@@ -205,4 +194,6 @@ def _cloze_text(text: str) -> str:
 
 
 def _cdata(text: str) -> str:
-    return f"<![CDATA[{text.replace(']]>', ']]]]><![CDATA[>')}]]>" if text else ""
+    if "]" in text:  # seldom, and much quicker to rule out than the three characters that end a section
+        text = text.replace("]]>", "]]]]><![CDATA[>")
+    return f"<![CDATA[{text}]]>" if text else ""

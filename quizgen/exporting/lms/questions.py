@@ -1,6 +1,6 @@
 """A question as Moodle or Canvas asks it: the boxes that it can mark, and the text around them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 from html import escape
 from types import SimpleNamespace
@@ -28,6 +28,8 @@ from quizgen.record.boxes import (
 )
 
 Target: TypeAlias = Literal["moodle", "canvas"]
+Variant: TypeAlias = tuple[str, Item]  # one version's code, and its draw of a question
+Slots: TypeAlias = Callable[[Item, list["Part"]], list[str]]  # an LMS's syntax for each box, if they are inline
 
 CANVAS_PLACES = 4  # its numeric box rounds what is typed to these
 
@@ -41,9 +43,20 @@ class Box(Struct, frozen=True, gc=False):
 class Part(Struct, frozen=True, gc=False):
     """One field."""
 
-    asked: Boxes
+    source: Boxes
     boxes: list[Box]
     lists_options: bool  # the question's text has them, by letter
+
+
+class Asked(Struct, frozen=True, gc=False):
+    """One version of a question."""
+
+    code: str
+    item: Item
+    parts: list[Part]
+    is_inline: bool  # its boxes stand in its text; else the LMS puts the one box below
+    html: Html
+    solution: Html
 
 
 class Prompt(NamedTuple):
@@ -136,24 +149,37 @@ class Wording:
     def __init__(self, record: Record, target: Target, folder: str) -> None:
         self._record, self._target = record, target
         self.text = macros(record, "lms.html")
-        self.html = HtmlWriter(record.assets, folder, self.text.styles[target]).write
+        self.writer = HtmlWriter(record.assets, folder, self.text.styles[target])
         self._how = cache(lambda *form: " ".join(self.text.how_to_fill(*form).split()))
-        self._asking = lru_cache(maxsize=1024)(self._asked)  # it is the same in most versions
+        self._asking = lru_cache(maxsize=1024)(self._around_boxes)  # it is the same in most versions
 
-    def question(self, code: str, item: Item, parts: Sequence[Part], slots: Sequence[str]) -> Html:
-        """`slots` is the LMS's own syntax for each box, or empty where it puts the one box under the text itself."""
+    def questions(self, drawn: Sequence[Variant], slots_of: Slots) -> Iterator[Asked]:
+        """Each step is done for all the versions before the next, which takes a fifth less time."""
+        items = [item for _, item in drawn]
+        parts = [parts_of(item, self._record.settings, self._target) for item in items]
+        slots = list(map(slots_of, items, parts))
+        boxes = list(map(self._boxes, items, parts, slots))
+        opening = self.text.opening.format
+        prompts = self.writer.write_all(
+            [opening(tag=bank_tag(item.number, code)) + item.prompt for code, item in drawn]
+        )
+        solutions = self.writer.write_all(list(map(self._solution, items, parts)))
+        for n, (code, item) in enumerate(drawn):
+            text = Html(prompts[n].text + boxes[n].text, boxes[n].files | prompts[n].files)
+            yield Asked(code, item, parts[n], bool(slots[n]), text, solutions[n])
+
+    def _boxes(self, item: Item, parts: Sequence[Part], slots: Sequence[str]) -> Html:
+        """What follows the question's own text: its help, and what each part asks."""
         rows = tuple([self._row(part, len(parts) > 1, bool(slots)) for part in parts])
-        percents = [part.asked.percent for part in parts if part.asked.kind == "number"]
+        percents = [part.source.percent for part in parts if part.source.kind == "number"]
         asking = self._asking(item.formula, item.hint, rows, bool(percents), any(percents))
         first, *rest = asking.text.split(SLOT)
-        prompt = self.html(self.text.opening.format(tag=bank_tag(item.number, code)) + item.prompt)
-        boxes = "".join([slot + text for slot, text in zip(slots, rest, strict=True)])
-        return Html(prompt.text + first + boxes, asking.files | prompt.files)
+        return Html(first + "".join([slot + text for slot, text in zip(slots, rest, strict=True)]), asking.files)
 
-    def solution(self, item: Item, parts: Sequence[Part]) -> Html:
+    def _solution(self, item: Item, parts: Sequence[Part]) -> str:
         """The working, then the keys."""
-        keys = [self.text.key.format(field=p.asked.field.id, key=key) for p in parts if (key := self._key(p.asked))]
-        return self.html(item.solution + (self.text.keys.format(keys="&emsp;".join(keys)) if keys else ""))
+        keys = [self.text.key.format(field=p.source.field.id, key=key) for p in parts if (key := self._key(p.source))]
+        return item.solution + str(self.text.keys.format(keys="&emsp;".join(keys))) if keys else item.solution
 
     def prompts(self) -> Iterator[Prompt]:
         """The boxes of a quiz for homework done on paper: the code, then each field."""
@@ -170,7 +196,7 @@ class Wording:
                 if name in hows:
                     how = min(hows[name]) if len(hows[name]) == 1 else ""
                     html = self.text.field_prompt(worksheet_tag(name) + which_quiz, label, _then(how, warnings[name]))
-                    yield Prompt(name, self.html(str(html)).text, question.field_points)
+                    yield Prompt(name, self.writer.write(str(html)).text, question.field_points)
                     which_quiz = ""
 
     def _warning(self, field: BaseField) -> str:
@@ -182,7 +208,7 @@ class Wording:
         return str(self.text.letter_only) if boxes_of(field).options and may_be_cut(field) else ""
 
     def _row(self, part: Part, is_labelled: bool, is_inline: bool) -> _Row:
-        asked, field, kind = part.asked, part.asked.field, part.boxes[0].kind
+        asked, field, kind = part.source, part.source.field, part.boxes[0].kind
         how, columns = field.how, 1
         listed: tuple[tuple[str, str, str], ...] = ()
         if asked.kind == "number":
@@ -198,11 +224,12 @@ class Wording:
         label = part_label(field) if is_labelled else ""
         return _Row(label, field.ask, how, listed, len(part.boxes) if is_inline else 0, columns, is_list)
 
-    def _asked(self, formula: str, hint: str, rows: Sequence[_Row], has_numbers: bool, has_percent: bool) -> Html:
-        """The text around the boxes."""
+    def _around_boxes(
+        self, formula: str, hint: str, rows: Sequence[_Row], has_numbers: bool, has_percent: bool
+    ) -> Html:
         wants_point = self._target == "moodle" and self._record.settings.decimal == "comma"
         help_ = {"formula": formula, "hint": hint}
-        return self.html(str(self.text.asking(help_, rows, has_numbers, has_percent, wants_point)))
+        return self.writer.write(str(self.text.asking(help_, rows, has_numbers, has_percent, wants_point)))
 
     def _key(self, asked: Boxes) -> str:
         if asked.options:
