@@ -123,7 +123,7 @@ def test_feedback_stays_of_the_kind_last_asked_for(tmp_path):
 
 def test_review_csv_may_be_named_like_a_response_file_and_out_of_is_not_taken_for_a_fraction(tmp_path):
     room = Classroom(tmp_path)
-    room.grade(ANSWERS.format(16, "sixteen"))
+    room.grade(ANSWERS.format(16, "no idea"))
     assert any("review.csv" in notice for notice in quizgen.term("out").notices)
     assert any("review.csv" in notice for notice in quizgen.practice("out", pdf=False).notices)
     room.review("2/2")

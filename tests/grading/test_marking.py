@@ -217,7 +217,7 @@ def test_a_new_key_is_read_like_an_answer():
     assert [verdict_of(word, typed) for typed in ("filter", "kernel")] == ["correct", "wrong"]
 
 
-@pytest.mark.parametrize("typed", ["", "3 or 4", "three"])
+@pytest.mark.parametrize("typed", ["", "3 or 4", "several"])
 def test_an_unreadable_key_is_refused(typed):
     with pytest.raises(QuizgenError, match="cannot be the key of Q1"):
         with_key(number_field(16), typed, "point")

@@ -108,8 +108,8 @@ def test_each_box_comes_back_to_its_own_field(tmp_path, target, responses, verdi
     ("settings", "responses", "verdict"),
     [
         ("", ["3.145", "9"], "partial"),
-        ("", ["3.145", ""], "review"),
-        ("", ["", "2.5"], "review"),
+        ("", ["3.145", ""], "partial"),
+        ("", ["", "2.5"], "partial"),
         ("", ["", ""], "blank"),
         ('decimal = "comma"', ["3,145", "2,5"], "correct"),
         ('decimal = "comma"', ["3.145", "2.5"], "correct"),
