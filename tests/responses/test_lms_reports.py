@@ -294,3 +294,18 @@ def test_an_answer_that_moodle_cut_waits_for_review(tmp_path, key, cell):
     header, row = course.rows([(course.first_versions[0], ["x"])])
     assert course.papers([header, [*row[:-1], cell]])[0].status == "review"
     assert "look at the attempt in Moodle" in (tmp_path / "out/results/review.csv").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("settings", "question", "typed", "score"),
+    [
+        ('decimal = "comma"', 'type = "number"\nanswer = 0.35', [".35"], 3),
+        ('decimal = "comma"', 'type = "number"\nanswer = 0.35', [",35"], 3),
+        ("", 'type = "numbers"\nanswer = [3, 2, 9]', ["3", "2", ""], 2),
+        ("", 'type = "number"\nanswer = 4.6875\nplaces = 2', ["4.70"], 1.5),
+    ],
+)
+def test_rough_and_partial_answers_earn_what_moodle_gives(tmp_path, settings, question, typed, score):
+    course = Course(tmp_path, "moodle", f'[[question]]\ntext = "Find it."\npoints = 3\n{question}\n', settings)
+    ada = course.papers(course.rows([(course.first_versions[0], typed)]))[0]
+    assert (ada.score, ada.status) == (score, "graded")
