@@ -50,6 +50,18 @@ def in_parallel(
         yield result
 
 
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """For work whose many small objects all live to its end, so that looking for garbage among them finds none."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def _cores() -> int:
     if multiprocessing.current_process().daemon:  # may not have children
         return 1

@@ -4,8 +4,8 @@ import gc
 import io
 import sys
 from base64 import b64decode
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, redirect_stdout, suppress
 from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
@@ -14,7 +14,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from quizgen.core.errors import QuizgenError
-from quizgen.core.workers import forbid_forking
+from quizgen.core.workers import forbid_forking, without_collection
 from quizgen.presenting.fonts import FONT_FILES
 from quizgen.presenting.latex import with_letters_as_text
 
@@ -56,13 +56,14 @@ def to_pdf(html: str, css: str, images: Mapping[str, str] = {}) -> bytes:
     engine = load_engine()
     # Where a closing space alone overflows the line, WeasyPrint breaks it after the first word.
     html = "</p>".join(part.rstrip(" \n") for part in html.split("</p>"))
-    with _collecting_once():
+    with without_collection():
         data: bytes = engine.HTML(string=html, url_fetcher=_fetcher(images)).write_pdf(
             stylesheets=[*_figure_sizes(html), _stylesheet(css)],
             font_config=_fonts(),
             pdf_variant="pdf/ua-1",
             presentational_hints=" start=" in html,  # they slow every element, but <ol start="2"> needs them
         )
+        gc.collect(0)  # the boxes of this document, and nothing older
     return data
 
 
@@ -83,19 +84,6 @@ def joined(paths: Sequence[Path | io.BytesIO], *, double_sided: bool = False) ->
                 whole.add_blank_page(page_size=(width, height))
         whole.save(buffer := io.BytesIO(), deterministic_id=True)
     return buffer.getvalue()
-
-
-@contextmanager
-def _collecting_once() -> Iterator[None]:
-    """Layout makes a great many objects that live to its end, so collecting garbage before then finds nothing."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.collect(0)
-        if was_enabled:
-            gc.enable()
 
 
 def _figure_sizes(html: str) -> list[Any]:
