@@ -68,3 +68,67 @@ def test_an_installed_plugin_needs_no_option(tmp_path, plugin, target):
 
 def test_a_plugin_beside_the_quiz_is_not_loaded_unasked(tmp_path, plugin):
     assert "unknown type 'mae'" in refused("build", write_quiz(tmp_path, GIVEN), "-o", tmp_path / "out")
+
+
+STANDARD = '''
+import statistics
+from fractions import Fraction
+
+from quizgen import BaseOptions, Model, Problem, Vector
+from quizgen.core.maths import sqrt
+
+
+class Options(BaseOptions, frozen=True):
+    discount: Fraction = Fraction(9, 10)
+
+
+class Given(Model, frozen=True):
+    rewards: tuple[Fraction, ...]
+    more: Vector
+    steps: Fraction
+    bonus: Fraction | None = None
+
+
+class Return(Problem[Given, Options]):
+    """A mean reward, discounted."""
+
+    name, title = "return", "Discounted return"
+    template = """
+    {% set feedback = {"sum": "Divide."} %}
+    {% macro prompt(g, o, told) %}Rewards {{ g.rewards }}; {{ g.more }}; {{ g.bonus }} at {{ o.discount }}.{% endmacro %}
+    {% macro parts(g, o, ask) %}{{ ask("mean", "Mean?") }}{{ ask("value", "Value?") }}{% endmacro %}
+    {% macro solution(g, o, s) %}{{ s.factor }} × {{ s.whole|paren }}, {{ s.root|num(2) }}, {{ s.mean }}{% endmacro %}
+    """
+
+    def draw(self, rng, o):
+        rewards = tuple(Fraction(rng.number(-30, 30), 2) for _ in range(3))
+        return Given(rewards, rng.vector(1, 1, 9), rng.number(1, 3), rng.pick([Fraction(1, 2), Fraction(3, 2)]))
+
+    def solve(self, g, o, work):
+        values = g.rewards + g.more
+        mean = work.part("mean", statistics.mean(values), mistakes={"sum": lambda: sum(values)}, exact_to=3)
+        factor = o.discount**g.steps
+        work.show(factor=factor, whole=-g.bonus // 1, root=sqrt(g.bonus))
+        work.scope("inner").step("near", mean.limit_denominator(1000))
+        work.part("value", statistics.mean([mean, mean]) * factor + g.bonus, places=2)
+'''
+
+
+def test_a_plugin_calculates_with_the_standard_fraction_from_check_to_carried_credit(tmp_path):
+    plugins, out, responses = [tmp_path / "standard.py"], tmp_path / "out", tmp_path / "responses.csv"
+    plugins[0].write_text(STANDARD, encoding="utf-8")
+    assert quizgen.check("return", draws=30, seed=1, plugins=plugins).faults == ()
+    given = "given = { rewards = [1.5, -2.5, 4], more = [7], steps = 2, bonus = 0.25 }"
+    quiz = write_quiz(tmp_path, f'type = "return"\ndiscount = 0.8\n{given}')
+    (item,) = quizgen.build(quiz, out, pdf=False, plugins=plugins).record.versions[0].items()
+    assert item.prompt == "Rewards 1.5, −2.5, 4; 7; 0.25 at 0.8."
+    assert item.solution == "0.64 × (−1), 0.5, 2.5"
+    responses.write_text("ID,Q1a,Q1b\n101,2.5,1.85\n102,3.75,2.65\n103,10,6.65\n")
+    quizgen.grade(out, [responses], feedback=False, plugins=plugins)
+    marks = [row["verdict"] for row in read_csv(out / "results/answers.csv")]
+    assert marks == ["correct", "correct", "wrong", "carried", "wrong", "carried"]
+
+
+def test_a_fraction_made_from_text_harms_nothing_else():
+    script = "import quizgen; assert quizgen.Fraction('7') == 7; assert bytes([0])[0] == 0 and bytes([55]) == b'7'"
+    subprocess.run([sys.executable, "-c", script], check=True)

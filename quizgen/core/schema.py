@@ -1,5 +1,6 @@
 """Turns plain data (TOML, JSON) into typed structs and back, with exact numbers and errors that users can act on."""
 
+import fractions
 import re
 from collections.abc import Hashable, Mapping
 from decimal import Decimal
@@ -50,7 +51,11 @@ class Rows(Grid):
 
 
 def _decode(kind: type, value: Any) -> Any:
-    return exact(value) if kind is Fraction else kind.read(value)  # type: ignore[attr-defined]
+    if kind is Fraction:
+        return exact(value)
+    if kind is fractions.Fraction:  # a plugin's
+        return fractions.Fraction(*map(int, exact(value).as_integer_ratio()))
+    return kind.read(value)  # type: ignore[attr-defined]
 
 
 _stored_number = lru_cache(_REMEMBERED, typed=True)(exact)

@@ -9,6 +9,7 @@ from quizgen.core.exact import Value, Vector, shaped
 from quizgen.core.schema import from_json, plain
 from quizgen.record import Item, Source
 from quizgen.registry import Registry
+from quizgen.solver.plugins import in_our_numbers
 from quizgen.solver.rounding import allowances, outcome
 from quizgen.solver.solution import REFUSES_COPIES, Task
 from quizgen.solver.work import Run, Slip
@@ -149,6 +150,7 @@ class Reworker:
         try:
             problem = self._registry[self._source.type]
             task, given = self._source.task(problem), from_json(self._item.given, problem.given_type)
+            given = in_our_numbers(given) if problem.is_plugin else given
             run = task.run(given)
             is_same = plain([run.steps[part] for part in parts]) == [self._issued[part] for part in parts]
         except Exception:

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Generic, Literal, TypeAlias, TypeVar, get_args
 
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model, to_json
+from quizgen.solver.plugins import with_standard_numbers
 from quizgen.solver.work import Work
 
 Difficulty: TypeAlias = Literal["easy", "medium", "hard"]
@@ -37,6 +38,7 @@ class Problem(Generic[G, O]):
     wording: ClassVar[Collection[str]] = ()  # options that may be edited after issuing
     filled_in: ClassVar[Collection[str]] = ("decimal",)  # options that quizgen sets, and the instructor does not
 
+    is_plugin: ClassVar[bool] = False
     given_type: type[G]
     options_type: type[O]
 
@@ -45,6 +47,10 @@ class Problem(Generic[G, O]):
         for base in cls.__dict__.get("__orig_bases__", ()):
             for model in (argument for argument in get_args(base) if isinstance(argument, type)):
                 setattr(cls, "options_type" if issubclass(model, BaseOptions) else "given_type", model)
+        cls.is_plugin = not cls.__module__.startswith("quizgen.")
+        for name in ("draw", "draw_unused", "solve") if cls.is_plugin else ():
+            if name in cls.__dict__:
+                setattr(cls, name, with_standard_numbers(cls.__dict__[name]))
 
     def prepare(self, options: dict[str, Any], folder: Path) -> dict[str, Any]:
         """The options as written, completed from files in the quiz's folder."""

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from quizgen.answers import ChoiceField, Field, NumberField
 from quizgen.core.errors import QuizgenError, suggest
+from quizgen.solver.plugins import in_our_numbers
 from quizgen.solver.problem import AnyProblem
 from quizgen.solver.rounding import keyed_fields, outcome
 from quizgen.solver.work import Finished, Run, Work
@@ -26,6 +27,10 @@ class Task:
     options: Any
     parts: tuple[str, ...] | None = None
     places: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.problem.is_plugin:  # templates print only our own fractions
+            object.__setattr__(self, "options", in_our_numbers(self.options))
 
     def run(self, given: Any, **how: Any) -> Run:
         """One pass through the solution; `how` sets the fields of `Run`."""
@@ -57,6 +62,8 @@ class Solution:
 
 
 def solve(task: Task, given: Any, **how: Any) -> Solution:
+    if task.problem.is_plugin:
+        given = in_our_numbers(given)
     run = task.run(given, **how)
     for name in task.parts or ():
         if name not in run.part_names:
