@@ -95,7 +95,7 @@ class Return(Problem[Given, Options]):
     name, title = "return", "Discounted return"
     template = """
     {% set feedback = {"sum": "Divide."} %}
-    {% macro prompt(g, o, told) %}Rewards {{ g.rewards }}; {{ g.more }}; {{ g.bonus }} at {{ o.discount }}.{% endmacro %}
+    {% macro prompt(g, o, told) %}{{ g.rewards }}; {{ g.more }}; {{ g.bonus }} at {{ o.discount }}.{% endmacro %}
     {% macro parts(g, o, ask) %}{{ ask("mean", "Mean?") }}{{ ask("value", "Value?") }}{% endmacro %}
     {% macro solution(g, o, s) %}{{ s.factor }} × {{ s.whole|paren }}, {{ s.root|num(2) }}, {{ s.mean }}{% endmacro %}
     """
@@ -121,7 +121,7 @@ def test_a_plugin_calculates_with_the_standard_fraction_from_check_to_carried_cr
     given = "given = { rewards = [1.5, -2.5, 4], more = [7], steps = 2, bonus = 0.25 }"
     quiz = write_quiz(tmp_path, f'type = "return"\ndiscount = 0.8\n{given}')
     (item,) = quizgen.build(quiz, out, pdf=False, plugins=plugins).record.versions[0].items()
-    assert item.prompt == "Rewards 1.5, −2.5, 4; 7; 0.25 at 0.8."
+    assert item.prompt == "1.5, −2.5, 4; 7; 0.25 at 0.8."
     assert item.solution == "0.64 × (−1), 0.5, 2.5"
     responses.write_text("ID,Q1a,Q1b\n101,2.5,1.85\n102,3.75,2.65\n103,10,6.65\n")
     quizgen.grade(out, [responses], feedback=False, plugins=plugins)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from math import sqrt
 from zlib import crc32
 
-from quizgen.answers import LETTERS, ChoiceField, Field, NumberField
+from quizgen.answers import LETTERS, ChoiceField, Field
 from quizgen.record import Item
 
 GUESS_LIMIT = 0.2  # how often one fixed answer may get a whole calculation right
@@ -50,8 +50,10 @@ class Tally:
     def count(self, item: Item, seed: str) -> None:
         self.draws += 1
         self.versions.add(_fingerprint(item, *item.fields))
-        keys = {each.id: each.key_text() for each in item.fields if _is_calculation(each)}
-        for answer in [("", " | ".join(keys.values()))] * bool(keys) + [*keys.items()] * (len(keys) > 1):
+        keys = {each.id: each.key_text() for each in item.fields if each.is_calculation}
+        whole = [("", " | ".join(keys.values()))] if keys else []
+        parts = list(keys.items()) if len(keys) > 1 else []
+        for answer in whole + parts:
             self.answers[answer] += 1
             self.seeds.setdefault(answer, seed)
         for each in item.fields:
@@ -96,10 +98,6 @@ class Tally:
             luck = max(TELL_LIMIT + 3 * _noise(chance, self.draws), 2 * _noise(chance, len(picks.questions)))
             how = f"picking {rule} in {name} (by chance, {chance:.0%})"
             yield Guess(how, share, self.seeds[name, rule], share > chance + luck)
-
-
-def _is_calculation(each: Field) -> bool:
-    return isinstance(each, NumberField) or (isinstance(each, ChoiceField) and each.calculated)
 
 
 def _fingerprint(item: Item, *fields: Field) -> int:

@@ -36,7 +36,7 @@ class Rng:
         """A whole number from low to high, both included, divided by `over`: (1, 9, over=10) gives 0.1 to 0.9."""
         if nonzero and low <= 0 <= high:
             whole = low + self.below(high - low)
-            return Fraction(whole + (whole >= 0), over)
+            return Fraction(whole if whole < 0 else whole + 1, over)
         return Fraction(low + self.below(high - low + 1), over)
 
     def vector(self, size: int, low: int, high: int, *, over: int = 1, nonzero: bool = False) -> Vector:

@@ -119,7 +119,8 @@ def _is_far(part: NumberPart | Field, other: NumberPart | Field | None) -> bool:
     """If not, rounding to one more place lands within the margins, and a run is saved."""
     if not isinstance(part, NumberPart) or not isinstance(other, NumberPart):
         return False
-    unit = Fraction(1, 10 ** (2 if part.places is None else part.places + (2 if part.percent else 0)))
+    places = 2 if part.places is None else part.places
+    unit = Fraction(1, 10 ** (places + 2 if part.percent else places))
     return any(abs(a - b) > unit for a, b in zip(flat(part.value), flat(other.value), strict=False))
 
 

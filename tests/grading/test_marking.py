@@ -14,12 +14,16 @@ from tests.support.fields import choice_field, mark_of, number_field, verdict_of
 
 NEURON = 'type = "hinge-loss"\ngiven = { weights = [3, 1], bias = 2, input = [2, -2], target = -3 }'  # 6, 19
 DEAD = 'type = "hinge-loss"\ngiven = { weights = [-3, 1], bias = 2, input = [2, -2], target = 2 }'  # 0, 1
+LOST_SIGN = 'type = "hinge-loss"\ngiven = { weights = [-4, -2], bias = 3, input = [-3, 4], target = -1 }'  # 7, 8
 HOUSES = """type = "sd-split"
 [question.given]
 table = { bedrooms = [1, 2, 2, 3, 4], yard = ["no", "no", "yes", "no", "yes"], price = [10, 50, 60, 140, 160] }
 target = "price"
 splits = ["bedrooms < 3", "yard"]
 """  # 84, 56.78, 16.96, 52.62, A
+GRADIENTS = """type = "backpropagation"
+given = { input = [2], weights = [[1]], biases = [3], output_weights = [2], output_bias = -3, target = 5 }
+"""  # 7, 10, 8: both gradients come from the error 2, which has no box
 CHAIN = 'type = "chain"'  # (4, 9), 13, 3.61, 36.1, "odd", 26
 
 PLUGIN = '''
@@ -92,6 +96,8 @@ def summary(found):
         (NEURON, "0|1", "wrong carried"),
         (NEURON, "1|4", "wrong review"),
         (NEURON, "-50|0", "wrong review"),
+        (LOST_SIGN, "0|1", "wrong carried"),
+        (LOST_SIGN, "0|0", "wrong wrong:added-product"),
         (DEAD, "-6|13", "wrong:skipped-relu carried:skipped-relu"),
         (DEAD, "-5|11", "wrong carried"),
         (DEAD, "0.5|0", "wrong review"),
@@ -103,6 +109,10 @@ def summary(found):
         (HOUSES, "84|63.4|21.53", "correct wrong:n-minus-1 carried:n-minus-1"),
         (HOUSES, "80|63.64|21.53", "wrong wrong:n-minus-1 carried:n-minus-1"),
         (HOUSES, "||3|2|B", "blank blank wrong wrong wrong"),
+        (HOUSES, "84|56.78|61.96|52.62|B", "correct correct wrong correct carried"),
+        (HOUSES, "84|56.78|777|52.62|B", "correct correct wrong correct review"),
+        (GRADIENTS, "7|15|12", "correct wrong carried"),
+        (GRADIENTS, "7|15|13", "correct wrong wrong"),
         (CHAIN, "4, 12|16|4|40", "partial carried carried carried"),
         (CHAIN, "4, 10|14|3.74|37.42", "partial carried carried carried"),
         (CHAIN, "4, 10|14|3.74|37.4", "partial carried carried carried"),

@@ -50,8 +50,8 @@ def test_in_a_class_of_200_no_right_answer_loses_a_point_and_every_mistake_is_na
 def test_zeros_and_invented_easy_numbers_earn_next_to_nothing(tmp_path, kind):
     answers = [answer for _, answer, _ in graded(tmp_path, "weekly", 80, wrong=1, kinds={kind: 1})]
     assert sum(answer.points for answer in answers) < 0.1 * sum(answer.max_points for answer in answers)
-    if kind == "zeros":  # the others did go on from their 0 or 1, which a lost sign or digit often explains
-        assert sum(answer.verdict in ("carried", "review") for answer in answers if answer.field[:2] != "Q3") < 90
+    if kind == "zeros":  # the others did go on from their 0 or 1, which a lost sign often explains
+        assert sum(answer.verdict == "carried" for answer in answers) < 0.005 * len(answers)
 
 
 @pytest.mark.parametrize("name", types_that_draw(Registry()))

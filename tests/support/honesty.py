@@ -52,6 +52,7 @@ class Class:
         record = replace(record, versions=tuple(issuer.draw(Order(str(n), str(n))) for n in range(size)))
         self.items = [version.items()[0] for version in record.versions]
         self.name, self.marker, self.random = name, Marker(record, registry), Random(f"{seed} {name} {options}")
+        self.settings = record.settings
         self.task = record.questions[0].sources[0].task(registry[name])
 
     def sit(self, item, seed, **how):
@@ -92,7 +93,7 @@ class Class:
             marks = self.marker.mark(item, typed)
             for field, text, mark in zip(item.fields, typed, marks, strict=True):
                 if isinstance(field, NumberField):
-                    by_luck = field.judge(text, self.marker._record.settings).mark.share
+                    by_luck = field.judge(text, self.settings).mark.share
                     found.update(boxes=1, earned=mark.share, carried=max(mark.share - by_luck, 0))
                 found.update(parts=1, review=mark.verdict == "review" and "follow" in mark.reason)
         return found

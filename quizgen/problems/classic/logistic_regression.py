@@ -4,10 +4,9 @@ from quizgen.core.exact import HALF, ZERO, Fraction, Vector
 from quizgen.core.maths import dot, exp, log
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
-from quizgen.problems.evaluating._examples import SETTINGS, draw_weights
+from quizgen.problems.evaluating._steps import NEURON_SETTINGS, draw_weights
 from quizgen.problems.networks._steps import unsigned_dot, weighted_sum
-from quizgen.problems.optimizing._rates import step_places
-from quizgen.problems.preparing._steps import descend
+from quizgen.problems.preparing._steps import descend, step_places
 from quizgen.solver.problem import BaseOptions, Problem
 from quizgen.solver.work import Work
 
@@ -47,7 +46,7 @@ class LogisticRegression(Problem[Given, BaseOptions]):
         bias = rng.number(-18, 18, over=10, nonzero=True) - dot(weights, inputs)
         target: Literal[0, 1] = rng.pick((0, 1))
         rate = rng.pick((Fraction(1, 10), Fraction(1, 5))) if o.difficulty == "hard" else None
-        threshold, setting = rng.number(3, 7, over=10), rng.pick(SETTINGS)
+        threshold, setting = rng.number(3, 7, over=10), rng.pick(NEURON_SETTINGS)
         return Given(weights, inputs, bias, threshold, o.by_difficulty(None, target, target), rate, setting)
 
     def solve(self, g: Given, o: BaseOptions, work: Work) -> None:

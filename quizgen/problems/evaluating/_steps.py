@@ -1,9 +1,18 @@
-"""Steps that score a model."""
+"""Steps that score a model, and the small classifier that several types score."""
 
 from quizgen.core.exact import Fraction, Vector
 from quizgen.core.maths import mean, sqrt, total
+from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
 from quizgen.solver.work import Work
+
+NEURON_SETTINGS = ("spam", "test", "match", "seedling")  # of examples for one neuron to classify
+
+
+def draw_weights(rng: Rng, count: int, most: int, over: int = 1) -> Vector:
+    """In every setting, the second input counts against the positive class and the others count for it."""
+    sizes = rng.vector(count, 1, most, over=over)
+    return tuple(-size if index == 1 else size for index, size in enumerate(sizes))
 
 
 class Confusion(Model, frozen=True):

@@ -6,8 +6,7 @@ from quizgen.core.exact import ZERO, Fraction, Matrix, Vector
 from quizgen.core.maths import dot, transposed
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model, Rows
-from quizgen.problems.evaluating._examples import SETTINGS, draw_weights
-from quizgen.problems.evaluating._steps import accuracy
+from quizgen.problems.evaluating._steps import NEURON_SETTINGS, accuracy, draw_weights
 from quizgen.problems.networks._steps import unsigned_dot
 from quizgen.solver.problem import BaseOptions, Problem
 from quizgen.solver.work import Work
@@ -46,7 +45,7 @@ class ClassifierChain(Problem[Given, BaseOptions]):
                 next((row for row in tries if sign * (dot(weights, row) + bias) > 0 and row not in rows), weights)
             )
             labels.append(1 if is_positive else 0)
-        return Given(Rows(rows), tuple(labels), weights, bias, rng.pick(SETTINGS))
+        return Given(Rows(rows), tuple(labels), weights, bias, rng.pick(NEURON_SETTINGS))
 
     def solve(self, g: Given, o: BaseOptions, work: Work) -> None:
         work.prefer(g.weights not in g.inputs, "too few examples fall on one side")

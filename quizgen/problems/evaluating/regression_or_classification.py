@@ -92,4 +92,4 @@ def _tasks(kind: Kind, misleads: bool) -> list[Task]:
 
 def _mistake(number: int, task: Task) -> str:
     """Each task has its own, since a mistake that two parts share would cost only the first."""
-    return f"{task.name or f'task{number}'}-as-{KINDS[task.answer == KINDS[0]]}"
+    return f"{task.name or f'task{number}'}-as-{KINDS[1 - KINDS.index(task.answer)]}"

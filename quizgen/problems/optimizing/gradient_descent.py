@@ -1,8 +1,7 @@
 from quizgen.core.exact import ZERO, Fraction
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
-from quizgen.problems.optimizing._rates import step_places
-from quizgen.problems.preparing._steps import descend
+from quizgen.problems.preparing._steps import descend, step_places
 from quizgen.solver.problem import BaseOptions, Problem
 from quizgen.solver.work import Work
 

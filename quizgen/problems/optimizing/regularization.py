@@ -49,7 +49,7 @@ class Regularization(Problem[Given, Options]):
 
     def solve(self, g: Given, o: Options, work: Work) -> None:
         squares, sizes = tuple(w * w for w in g.weights), tuple(map(abs, g.weights))
-        signs = tuple(Fraction((w > 0) - (w < 0)) for w in g.weights)
+        signs = tuple(w / abs(w) if w else ZERO for w in g.weights)
         is_l2 = o.penalty == "l2"
         terms, others = (squares, sizes) if is_l2 else (sizes, squares)
         work.show(terms=terms, summed=total(terms))

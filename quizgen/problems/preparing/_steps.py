@@ -67,6 +67,11 @@ def gradients_of(error: Fraction, inputs: Vector, weights: Vector) -> tuple[Vect
     }
 
 
+def step_places(rate: Fraction) -> int:
+    """Enough decimal places to show a step: two, and one more for each zero after the rate's point."""
+    return next((places for places in range(2, 8) if rate * 10 ** (places - 1) >= 1), 8)
+
+
 def descend(work: Work, weights: Vector, gradients: Vector, rate: Fraction, places: int | None) -> Vector:
     """The part `new_weights`."""
 

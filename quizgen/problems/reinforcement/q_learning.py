@@ -53,12 +53,13 @@ class QLearning(Problem[Given, BaseOptions]):
     def draw(self, rng: Rng, o: BaseOptions) -> Given:
         setting = rng.pick(list(ACTIONS))
         actions, values = ACTIONS[setting], rng.sample(map(Fraction, range(1, 10)), 6)
-        moves = []
+        (back, forward), moves = actions, []
         for state, after in pairwise(rng.pick(o.by_difficulty(*WALKS))):
             if after == ".":
-                moves.append(Move(state, actions[state == "C"], rng.number(6, 12)))
+                moves.append(Move(state, forward if state == "C" else back, rng.number(6, 12)))
             else:
-                moves.append(Move(state, actions[after > state], rng.number(-3, 5, nonzero=True), after))
+                action = forward if after > state else back
+                moves.append(Move(state, action, rng.number(-3, 5, nonzero=True), after))
         table = {state: values[2 * row : 2 * row + 2] for row, state in enumerate("ABC")}
         rate, discount = (Fraction(rng.pick(tenths), 10) for tenths in ((2, 3, 4, 5), (5, 6, 8, 9)))
         return Given(table, actions, tuple(moves), rate, discount, setting)

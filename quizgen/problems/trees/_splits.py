@@ -76,7 +76,7 @@ def _split(name: str, sign: str, bound: str, column: tuple[Cell, ...]) -> Split:
             )
         limit = exact(Decimal(bound)) if is_numeric else bound
         order = [text, f"{name} {_OPPOSITES[sign]} {bound}"]
-        labels = [order[not _TESTS[sign](cell, limit)] for cell in column]
+        labels = [order[0] if _TESTS[sign](cell, limit) else order[1] for cell in column]
     groups = {label: tuple(row for row, other in enumerate(labels) if other == label) for label in order}
     if len(set(labels)) < 2:
         raise ValueError(f"the split {text!r} puts every row in one group")

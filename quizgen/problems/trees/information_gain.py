@@ -44,7 +44,7 @@ class InformationGain(Problem[SplitTable, Options]):
             columns[flag] = [
                 cell for yes, size in sizes for cell in rng.shuffled(["yes"] * yes + ["no"] * (size - yes))
             ]
-        columns[target] = [classes[row >= first] for row in range(rows)]
+        columns[target] = [classes[0] if row < first else classes[1] for row in range(rows)]
         order = rng.shuffled(range(rows))
         table = {name: tuple(column[row] for row in order) for name, column in columns.items()}
         return SplitTable(table, target, splits, setting)
