@@ -112,6 +112,10 @@ class Pencil:
         """For a divisor that formulas print as a factor (1/n), or that is used several times."""
         return value * self.note_reciprocal(by) if self.goes_by(way) else value / by
 
+    def divide_each(self, values: Iterable[Fraction], by: Fraction, way: str = "reciprocal") -> Vector:
+        factor = self.note_reciprocal(by) if self.goes_by(way) else 1 / by
+        return tuple([value * factor for value in values])
+
     def mean(self, values: Sequence[Fraction]) -> Fraction:
         if self.goes_by("term by term"):
             return total(self.note(tuple([value / len(values) for value in values])))
@@ -121,7 +125,7 @@ class Pencil:
         """Each value's squared distance from their mean, and the sum of those."""
         squares = self.note(tuple([gap * gap for gap in self.note(tuple([value - centre for value in values]))]))
         if self.goes_by("mean of squares"):
-            return squares, dot(values, values) - len(values) * self.note(centre * centre)
+            return squares, len(values) * (self.note(mean(products(values, values))) - self.note(centre * centre))
         return squares, self.note(total(squares))
 
     def variance(self, summed: Fraction, count: int) -> Fraction:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from quizgen.answers import ChoiceField, Field, Judged, NumberField, is_uniform
-from quizgen.core.exact import HALF, ONE, ZERO, Fraction, Vector, flat, shape_of, shaped
+from quizgen.core.exact import ONE, ZERO, Fraction, Vector, flat, shape_of, shaped
 from quizgen.grading.rework import Answers, Basis, Own, Reworker
 from quizgen.solver.slips import Change, lost_sign, reversible_slips, slips, slips_in_a_term, with_one_changed
 from quizgen.solver.work import NOTE, Slip
@@ -160,7 +160,9 @@ def _is_miswritten(field: NumberField, place: int, typed: Fraction, expected: Fr
 
 def _is_near(field: NumberField, place: int, value: Fraction, target: Fraction) -> bool:
     """Where the answer is rounded, so was the working, and a slip can make that count for more than in the key."""
-    more = ZERO if field.places is None else (abs(target - field.key[place]) + HALF) / 100
+    # A list is not matched by luck, so it can be given more room.
+    moved = abs(target) if len(field.key) > 1 else abs(target - field.key[place])
+    more = ZERO if field.places is None else (moved + 1) / 100
     return bool(abs(value - target) <= field.slack(place, target) + more)
 
 

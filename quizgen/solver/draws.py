@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Collection, Hashable
+from functools import partial
 from itertools import combinations
+from typing import Any
 
 from quizgen.answers import ChoiceField, NumberField
 from quizgen.core.errors import QuizgenError
 from quizgen.core.exact import Vector
 from quizgen.core.rng import Rng
-from quizgen.solver.rounding import outcome
+from quizgen.solver.rounding import allowances, outcome
 from quizgen.solver.solution import Solution, Task, solve
 from quizgen.solver.work import Rejected
 
@@ -61,6 +63,7 @@ def _require_clear_diagnosis(task: Task, solution: Solution, may_agree: bool) ->
                 raise Rejected("two mistakes give the same option")
         else:
             _require_distinct(field, first, may_agree)
+            _require_out_of_reach(task, solution.given, field, first)
     if task.parts is None:  # with parts left out, some mistakes have no field to show in
         for name, run in solution.mistakes.items():
             is_defined = len(run.parts) == len(solution.fields)
@@ -75,6 +78,16 @@ def _require_distinct(field: NumberField, mistakes: dict[str, Vector], may_agree
     for (name, values), (other, others) in combinations(mistakes.items(), 2):
         if _overlap(field, values, others) and not may_agree:
             raise Rejected(f"the mistakes '{name}' and '{other}' give the same answer")
+
+
+def _require_out_of_reach(task: Task, given: Any, field: NumberField, mistakes: dict[str, Vector]) -> None:
+    """Where more than two places are asked, working to two strays far beyond the recorded interval."""
+    if (field.places or 0) > 2:
+        rerun = partial(task.attempt, given, last=field.part)
+        for name, values in mistakes.items():
+            written = field.as_asked(values)
+            if any(each.accepts(written) for each in allowances(field, rerun(trail={}), rerun, [written])):
+                raise Rejected(f"rounding can give the answer of the mistake '{name}'")
 
 
 def _rounds_alike(field: NumberField, values: Vector) -> bool:

@@ -112,17 +112,14 @@ class Work(Pencil):
 
     def note(self, value: V) -> V:
         run = self._run
-        if self._is_plain:
-            if run.mistake is None and not run.rounds:
-                run.rounds = not all_fit(value, 10**6)
-            return value
-        run.notes += 1
-        if run.slip is not None or run.trail is not None:
-            value = self._on_paper(f"{NOTE}{run.notes}", value)
-        return value if run.rounding is None else _each(value, run.rounding, "note", 2)
+        if not self._is_plain:
+            return self._noted(value, "note")  # type: ignore[no-any-return]
+        if run.mistake is None and not run.rounds:  # a product that merely has three places is no reason to rerun
+            run.rounds = not all_fit(value, 10**6)
+        return value
 
     def note_reciprocal(self, value: Fraction) -> Fraction:
-        return 1 / value if self._run.rounding is None else self._run.rounding(1 / value, "reciprocal", 2)
+        return self._noted(1 / value, "reciprocal")  # type: ignore[no-any-return]
 
     def goes_by(self, way: str) -> bool:
         self._run.ways_met[way] = None
@@ -229,6 +226,13 @@ class Work(Pencil):
             value = self._on_paper(full, value)
         self._run.steps[full] = value
         return value
+
+    def _noted(self, value: Value, kind: Written) -> Any:
+        run = self._run
+        run.notes += 1
+        if run.slip is not None or run.trail is not None:
+            value = self._on_paper(f"{NOTE}{run.notes}", value)
+        return value if run.rounding is None else _each(value, run.rounding, kind, 2)
 
     def _on_paper(self, name: str, value: Value) -> Any:
         run = self._run

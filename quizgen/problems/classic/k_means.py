@@ -71,7 +71,7 @@ class KMeans(Problem[Given, BaseOptions]):
         if o.difficulty != "hard":
             return
         members = [(point, centre) for group, centre in zip(groups, moved, strict=True) for point in group]
-        offsets = [gaps(*member) for member in members]
+        offsets = [work.note(gaps(*member)) for member in members]
         squares = work.step("squares", tuple([work.dot(offset, offset) for offset in offsets]))
         work.show(offsets=offsets, members=[point for point, _ in members])
         work.part(

@@ -71,8 +71,8 @@ def _harmonic_mean(work: Work, one: Fraction, other: Fraction) -> Fraction:
     if work.goes_by("reciprocals"):
         return 2 / (work.note(1 / one) + work.note(1 / other))
     if work.goes_by("doubled last"):
-        return 2 * work.note(work.note(one * other) / (one + other))
-    return work.note(2 * work.note(one * other)) / (one + other)
+        return 2 * work.note(work.note(one * other) / work.note(one + other))
+    return work.note(2 * work.note(one * other)) / work.note(one + other)
 
 
 def _share(right: Fraction, wrong: Fraction, measure: str, counts: str) -> Fraction:

@@ -33,7 +33,7 @@ def softmax(work: Work, logits: Vector) -> Vector:
     summed = work.note(total(powers))
     work.show(total=summed, places=places + 2)
     mistakes = {"not-normalized": lambda: powers, "sigmoid-of-each": lambda: tuple(map(sigmoid, logits))}
-    shares = tuple([work.divide(power, summed) for power in powers])
+    shares = work.divide_each(powers, summed)
     return work.part("probabilities", shares, places=2, mistakes=mistakes)
 
 

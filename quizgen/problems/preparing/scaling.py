@@ -52,7 +52,7 @@ class Scaling(Problem[Given, Options]):
 
         def scale(name: str, values: Vector, is_new: bool = False) -> None:
             _, mistakes = min_max(values, (low,) * len(values), (high,) * len(values))
-            shares = tuple([work.divide(value - low, span) for value in values])
+            shares = work.divide_each([value - low for value in values], span)
             if is_new:
                 mistakes["clipped"] = lambda: (min(ONE, max(ZERO, shares[0])),)
             if not is_symmetric:
