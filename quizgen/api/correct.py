@@ -7,11 +7,11 @@ from pathlib import Path
 
 from quizgen.core.errors import QuizgenError
 from quizgen.core.exact import Fraction
-from quizgen.core.workers import Progress
+from quizgen.core.workers import Progress, without_collection
 from quizgen.folder import QuizFolder
 from quizgen.folder.rulings import Accept, Drop, Give, NewKey, describe
 from quizgen.grading.corrections import Correction
-from quizgen.grading.session import Session, without_collection
+from quizgen.grading.session import Session
 from quizgen.publishing.results import Feedback, GradeResult, publish_results
 
 Points = str | int | float | Fraction

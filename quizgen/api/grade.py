@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from quizgen.core.errors import QuizgenError
-from quizgen.core.workers import Progress
+from quizgen.core.workers import Progress, without_collection
 from quizgen.folder import QuizFolder, paths
-from quizgen.grading.session import Session, without_collection
+from quizgen.grading.session import Session
 from quizgen.publishing.results import Feedback, GradeResult, publish_results
 from quizgen.responses.received import DateOrder
 

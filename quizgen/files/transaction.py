@@ -96,8 +96,9 @@ class Transaction:
         on_disk = {name: self._hash_on_disk(name) for name in [*self._staged, *unwanted]}
         changed = [name for name, (_, new) in self._staged.items() if [on_disk[name]] != new.hashes]
         replaced = [name for name in [*changed, *unwanted] if on_disk[name]]
-        for name in changed:
-            _flush(self._staged[name][0])
+        for staged, new in map(self._staged.__getitem__, changed):
+            if not new.source:  # what has a source is made again if a power cut spoils it
+                _flush(staged)
         for name in replaced:
             _require_writable(self.root / name)
         hers = {name for name in replaced if on_disk[name] not in (*self._hashes(name), self._absorbed.get(name))}

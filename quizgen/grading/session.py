@@ -1,13 +1,10 @@
 """One command's grading of a folder: read her review, take her rulings, grade everything, and store what changed."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from quizgen.core.workers import Progress, in_parallel
+from quizgen.core.workers import Progress, in_parallel, without_collection
 from quizgen.files.csv_out import csv_bytes
 from quizgen.files.tables import read_bytes
 from quizgen.folder import QuizFolder, paths
@@ -30,18 +27,6 @@ class Outcome(NamedTuple):
     review: Review
     changes: list[Change]
     rulings: list[tuple[int, Ruling]]  # those made in this run, with their numbers
-
-
-@contextmanager
-def without_collection() -> Iterator[None]:
-    """Grading makes millions of small objects that all stay, and looking for garbage among them triples its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 class Session:

@@ -27,7 +27,9 @@ class Printer:
         self._record = replace(record, versions=(), students=(), earlier=())  # all that a worker needs
         self._suffix = suffix
         printed = replace(record.settings, large_print=(), scoring=Settings("-").scoring)
-        self._common = sha256(_our_templates() + to_json(replace(self._record, settings=printed, dealt=False)))
+        self._common = sha256(
+            _our_templates() + to_json(replace(self._record, settings=printed, dealt=False, encoding=""))
+        )
 
     def __reduce__(self) -> tuple[type, tuple[Record, Suffix]]:
         return Printer, (self._record, self._suffix)

@@ -24,9 +24,12 @@ class Page:
         layout = self.layout or record.settings.layout
         return render(record, self.style, layout=layout, in_browser=in_browser) + record.css
 
-    def html(self, record: Record) -> bytes:
-        css = Markup(self.css(record, in_browser=True).replace("<", r"\3c "))  # her CSS cannot end the style element
-        return render(record, self.template, css=css, **self.context).encode()
+    def style_element(self, record: Record) -> Markup:
+        return Markup(self.css(record, in_browser=True).replace("<", r"\3c "))  # her CSS cannot end the element
+
+    def html(self, record: Record, css: Markup | None = None) -> bytes:
+        """`css` saves making the `style_element` again for each of many pages."""
+        return render(record, self.template, css=css or self.style_element(record), **self.context).encode()
 
     def pdf(self, record: Record) -> bytes:
         # Images are handed over beside the HTML, since parsing a photo as text takes longer than printing the page.

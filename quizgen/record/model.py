@@ -5,9 +5,9 @@ from typing import Any, Literal, Self
 
 from msgspec import Raw, Struct, field
 
-from quizgen.answers import Field
+from quizgen.answers import Field, NumberField
 from quizgen.core.codes import make_code
-from quizgen.core.exact import ZERO, Fraction
+from quizgen.core.exact import ZERO, Fraction, Vector
 from quizgen.core.rng import digest
 from quizgen.core.schema import convert, from_json, to_json
 from quizgen.record.settings import Settings
@@ -71,6 +71,17 @@ class Item(Struct, frozen=True, gc=False):
     room: int  # lines to leave for working
 
 
+class _Key(Struct, gc=False):
+    id: str
+    key: Vector = ()
+    places: int | None = None
+    percent: bool = False
+
+
+class _Keys(Struct, gc=False):
+    fields: list[_Key]
+
+
 class _Pick(Struct, gc=False):
     number: int
     source: int
@@ -92,6 +103,13 @@ class Version(Struct, frozen=True):
     def sources(self) -> dict[int, int]:
         """Each item's source, by the number of its question. Much quicker than `items`."""
         return {pick.number: pick.source for pick in from_json(self.encoded_items, list[_Pick])}
+
+    def numeric_keys(self) -> list[NumberField]:
+        """Its fields that take numbers, with nothing but their keys. Much quicker than `items`."""
+        keys = (key for item in from_json(self.encoded_items, list[_Keys]) for key in item.fields if key.key)
+        return [
+            NumberField(part="", id=k.id, key=k.key, low=(), high=(), places=k.places, percent=k.percent) for k in keys
+        ]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _version, (self.code, self.stream, bytes(self.encoded_items))

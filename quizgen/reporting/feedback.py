@@ -5,9 +5,11 @@ from hashlib import sha256
 from itertools import groupby
 from typing import NamedTuple
 
+from markupsafe import Markup
 from msgspec.structs import replace
 
 from quizgen.answers import ChoiceField, Field, OpenField
+from quizgen.core.exact import ZERO, Fraction
 from quizgen.core.rng import digest
 from quizgen.core.schema import to_json
 from quizgen.files.names import file_stem
@@ -40,6 +42,7 @@ class FeedbackWriter:
         self._record, self._suffix = replace(record, students=()), suffix
         self._has_alias = hide_names and record.settings.competition
         self._issued = Issued(record)
+        self._styles: dict[tuple[int, str], Markup] = {}
         templates = sorted(path for pattern in _MADE_FROM for path in TEMPLATES.glob(pattern))
         self._common = sha256(b"".join(path.read_bytes() for path in templates))
         self._common.update(to_json((replace(self._record, versions=(), earlier=()), self._has_alias)))
@@ -49,13 +52,19 @@ class FeedbackWriter:
 
     def __call__(self, paper: Paper) -> bytes:
         student, issue = paper.student, self._issued.issue(paper.answers[0].code)
+        questions = list(self._questions(paper))
         context = {
             "paper": paper,
-            "questions": list(self._questions(paper)),
+            "questions": questions,
+            "subtotals": [_subtotal(parts) for _, parts in questions],
             "alias": alias(self._record, student) if self._has_alias else "",
         }
         page = Page("reports/feedback.html", context, "reports/feedback.css", self._record.layout_for([student]))
-        return page.pdf(issue) if self._suffix == ".pdf" else page.html(issue)
+        if self._suffix == ".pdf":
+            return page.pdf(issue)
+        look = id(issue), page.layout
+        self._styles[look] = self._styles.get(look) or page.style_element(issue)
+        return page.html(issue, self._styles[look])
 
     def fingerprint(self, paper: Paper) -> str:
         """Changes when the page would."""
@@ -66,7 +75,9 @@ class FeedbackWriter:
         return state.hexdigest()[:24]
 
     def _questions(self, paper: Paper) -> Iterator[tuple[Item, list[_Part]]]:
-        asked = [(*self._issued.asking(answer), answer) for answer in paper.answers]
+        codes = dict.fromkeys(answer.code for answer in paper.answers)
+        asking = {(code, f.id): (item, f) for code in codes for item in self._issued.items(code) for f in item.fields}
+        asked = [(*asking[answer.code, answer.field], answer) for answer in paper.answers]
         for item, group in groupby(asked, key=lambda one: one[0]):
             unexplained = dict(item.feedback)
             parts = [_Part(f, a, a.is_rekeyed, unexplained.pop(a.mistake, "")) for _, f, a in group]
@@ -74,6 +85,10 @@ class FeedbackWriter:
                 yield replace(item, solution=""), list(map(_without_key, parts))
             else:
                 yield item, parts
+
+
+def _subtotal(parts: list[_Part]) -> tuple[Fraction, Fraction]:
+    return sum([part.answer.points for part in parts], ZERO), sum([part.answer.max_points for part in parts], ZERO)
 
 
 def _without_key(part: _Part) -> _Part:

@@ -10,11 +10,11 @@ shows anyone at most once in ODDS quizzes, whatever its size.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain
 from math import comb, log
 from typing import NamedTuple
 
-from quizgen.answers import NumberField, Reading, spelled
 from quizgen.core.exact import Fraction, Vector
 from quizgen.grading.answered import Answered, Issued
 from quizgen.grading.results import Answer, Paper
@@ -81,34 +81,30 @@ class _Keys:
     """Which versions have each key, and how likely one is to."""
 
     def __init__(self, issued: Issued, wrong: Iterable[Answer]) -> None:
-        self._issued, self._others = issued, len(issued.codes) - 1
-        self._codes: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+        self._others = len(issued.codes) - 1
+        self._fields = cache(lambda code: {field.id: field for field in issued.version(code).numeric_keys()})
+        self._codes: defaultdict[tuple[str, Vector], set[str]] = defaultdict(set)
         for code in issued.codes:
-            for field in (field for item in issued.items(code) for field in item.fields):
-                if isinstance(field, NumberField):
-                    self._codes[field.id, _spelling(field, field.key)].add(code)
+            for field in self._fields(code).values():
+                self._codes[field.id, field.as_asked(field.key)].add(code)
         counts: defaultdict[str, list[int]] = defaultdict(list)
         for (id_, reading), count in Counter([(answer.field, answer.reading) for answer in wrong]).items():
-            if (id_, reading) not in self._codes:
+            if (id_, _values(reading)) not in self._codes:
                 counts[id_].append(count)
         # By field, how often two wrong answers that are nobody's key are the same.
         self._coinciding = {id_: sum(comb(n, 2) for n in ns) / (comb(sum(ns), 2) or 1) for id_, ns in counts.items()}
 
     def clue(self, answer: Answer) -> Iterator[_Clue]:
         """None from a choice or a word, which has too few wrong answers to tell anything."""
-        field = self._issued.asking(answer)[1]
-        if not isinstance(field, NumberField) or not (values := _values(answer.reading)):
+        field = self._fields(answer.code).get(answer.field)
+        if field is None or not (values := _values(answer.reading)):
             return
-        codes = self._codes.get((field.id, _spelling(field, values)), set())
+        codes = self._codes.get((field.id, field.as_asked(values)), set())
         chance = max(len(codes), 1) / self._others
         if len(codes) <= 1:  # a few versions cannot show how rare a key is
             chance = min(chance, max(_chance_by_digits(answer.reading), self._coinciding.get(field.id, 0)))
         if chance < TAKEN and answer.code not in codes:
             yield _Clue(answer, codes, log(TAKEN / chance), log((1 - TAKEN) / (1 - chance)))
-
-
-def _spelling(field: NumberField, values: Vector) -> str:
-    return spelled(field, Reading(field.as_asked(values)))
 
 
 def _length(answer: Answer) -> int:
