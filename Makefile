@@ -1,11 +1,12 @@
 PYTHON ?= python3
 VENV ?= .venv
+DRAWS ?= 5000
 BIN := $(VENV)/bin
 
 # Where Homebrew keeps Pango on Apple silicon; macOS does not look there by itself.
 RUN := DYLD_FALLBACK_LIBRARY_PATH=/opt/homebrew/lib:/usr/local/lib $(BIN)/python
 
-.PHONY: demo test lint check bench gallery
+.PHONY: demo test lint check terms bench gallery
 
 demo: $(VENV)/.installed
 	@$(RUN) -m scripts.demo
@@ -20,7 +21,10 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/lint-imports
 
 check: $(VENV)/.installed
-	$(RUN) -m quizgen check --draws 5000 --seed 946180
+	$(RUN) -m quizgen check --draws $(DRAWS) --seed 946180
+
+terms: $(VENV)/.installed-dev
+	QUIZGEN_TERMS=1000 $(RUN) -m pytest -q -n auto tests/test_terms.py
 
 bench: $(VENV)/.installed
 	@$(RUN) -m scripts.bench $(ONLY)

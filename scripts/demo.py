@@ -1,24 +1,35 @@
-"""`make demo`: a week's homework for a made-up class, from quiz file to scores."""
+"""`make demo`: a week's homework for a made-up class, from quiz file to scores, practice and the term's summary."""
 
+import os
+import shlex
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-from tests.support.simulate import simulate, write_roster
+from tests.support.classroom import read_csv, write_csv
+from tests.support.simulate import made_up_class, simulate, write_roster
 
 DEMO = Path("demo")
 CLASS_SIZE = 24
 
 
 def quizgen(*arguments: object) -> None:
-    print("\n$ quizgen", *arguments, flush=True)
+    print("\n$ quizgen", shlex.join(map(str, arguments)), flush=True)
     subprocess.run([sys.executable, "-m", "quizgen", *map(str, arguments)], check=True)
+
+
+def settle(review: Path) -> None:
+    """Fill in the points, as a teacher would in a spreadsheet."""
+    if lines := read_csv(review):
+        write_csv(review, [lines[0].keys(), *((line | {"points": "0"}).values() for line in lines)])
+        print(f"\nTyped 0 under 'points' on each line of {review}")
 
 
 def main() -> None:
     out, roster, responses = DEMO / "out", DEMO / "roster.csv", DEMO / "responses.csv"
-    shutil.rmtree(out, ignore_errors=True)
+    for folder in (out, DEMO / "term"):
+        shutil.rmtree(folder, ignore_errors=True)
     DEMO.mkdir(exist_ok=True)
     write_roster(roster, CLASS_SIZE)
     quizgen("build", "weekly", "--roster", roster, "-o", out)
@@ -26,6 +37,12 @@ def main() -> None:
     simulate(out, responses, students=CLASS_SIZE - 1)
     print(f"\nSimulated the class's answers, with typical slips, in {responses}")
     quizgen("grade", out, responses)
+    settle(out / "results/review.csv")
+    quizgen("grade", out)
+    absent, _ = list(made_up_class(CLASS_SIZE))[-1]
+    quizgen("correct", out, "--student", absent, "--excuse")
+    quizgen("practice", out)
+    quizgen("term", out, "-o", DEMO / "term")
     print("\nThe students are made up. Look at:")
     for what, pattern in {
         "a worksheet": "students/*.pdf",
@@ -34,8 +51,10 @@ def main() -> None:
         "the class report": "results/report.html",
         "the scores": "results/scores.csv",
         "a student's feedback": "results/feedback/*.html",
+        "a practice sheet": "practice/students/*.pdf",
+        "the term so far": "../term/term.html",
     }.items():
-        print(f"  {what:<22}{min(out.glob(pattern))}")
+        print(f"  {what:<22}{os.path.normpath(min(out.glob(pattern)))}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Plays random terms against a plain model: nothing vanishes, no score moves, and grading twice changes nothing.
 
-For a long run: QUIZGEN_TERMS=1000 pytest tests/test_terms.py -n auto
+`make terms` is the long run.
 """
 
 import os
