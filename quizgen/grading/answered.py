@@ -63,7 +63,7 @@ class Answered:
 
     def share(self, answer: Answer) -> float | None:
         """Of the field's points. None where the answer waits for review, was dropped, or is not to be marked."""
-        if answer.verdict == "review" or (answer.is_open and not answer.max_points):
+        if (answer.verdict == "review" and answer.ruling != "given") or (answer.is_open and not answer.max_points):
             return None
         if answer.max_points:
             return float(answer.points) / float(answer.max_points)

@@ -73,7 +73,9 @@ def week_of(results: Results) -> Week:
     for answered in by_question(results, issued):
         for paper, answers in answered:
             of_topic, key = topics.setdefault(answered.source(answers[0], issued).topic, {}), paper.student.key
-            settled = [Tally(answer.points, answer.max_points) for answer in answers if answer.verdict != "review"]
+            settled = [
+                Tally(answer.points, answer.max_points) for answer in answers if answered.share(answer) is not None
+            ]
             of_topic[key] = added([of_topic.get(key, Tally()), *settled])
     settings = results.record.settings
     return Week(settings.title, settings.course, [paper.student for paper in results.papers], entries, topics)
