@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import quizgen
-from quizgen.issuing.shipped import shipped_quizzes
+from quizgen.files.packaged import shipped_quizzes
 from scripts import gallery
 from tests.support.commands import run
 from tests.support.simulate import simulate

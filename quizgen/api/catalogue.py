@@ -10,7 +10,7 @@ from typing import Any, Literal, TypedDict, get_args, get_origin
 import msgspec
 
 from quizgen.core.schema import to_json
-from quizgen.issuing.shipped import shipped_quizzes
+from quizgen.files.packaged import shipped_quizzes
 from quizgen.problems.concepts._banks import shipped_banks
 from quizgen.registry import Registry, topic_of
 from quizgen.solver.problem import DIFFICULTIES, AnyProblem

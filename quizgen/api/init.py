@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from quizgen.core.errors import QuizgenError, suggest
-from quizgen.files.packaged import TEMPLATES
+from quizgen.files.packaged import TEMPLATES, shipped_quizzes
 from quizgen.files.transaction import write_file
-from quizgen.issuing.shipped import shipped_quizzes
 
 _STARTERS = TEMPLATES / "init"
 

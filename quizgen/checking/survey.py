@@ -11,8 +11,8 @@ from quizgen.checking.guesses import Guess
 from quizgen.core.errors import QuizgenError
 from quizgen.core.schema import convert
 from quizgen.core.workers import Progress, in_parallel
+from quizgen.files.packaged import shipped_quizzes
 from quizgen.issuing.quiz_file import load_quiz_or_type
-from quizgen.issuing.shipped import shipped_quizzes
 from quizgen.record import Record, Source
 from quizgen.registry import Registry
 from quizgen.solver.problem import DIFFICULTIES, AnyProblem

@@ -1,17 +1,19 @@
-"""The `quizgen` command. Each subcommand is the `command` of the module with its name, and only calls the API."""
+"""The `quizgen` command. Each subcommand only calls the API, which is imported when it is first used."""
 
 import atexit
 import errno
 import gc
 import os
-from importlib import import_module
 from typing import Any
 
 import click
 
+from quizgen.cli.grading import correct, grade, practice, term
+from quizgen.cli.issuing import build, export
+from quizgen.cli.writing import catalogue, check, formulas, init, preview
 from quizgen.core.errors import QuizgenError, file_error, suggest
 
-COMMANDS = ("init", "list", "preview", "build", "export", "grade", "correct", "practice", "term", "formulas", "check")
+_COMMANDS = [init, catalogue, preview, build, export, grade, correct, practice, term, formulas, check]
 
 
 class BadInput(click.ClickException):
@@ -20,16 +22,13 @@ class BadInput(click.ClickException):
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
+        return list(self.commands)  # in the order of use, not by name
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in COMMANDS and not ctx.resilient_parsing:
-            ctx.fail(f"there is no command {args[0]!r}. {suggest(args[0], COMMANDS)}")
+        if args[0] not in self.commands and not ctx.resilient_parsing:
+            ctx.fail(f"there is no command {args[0]!r}. {suggest(args[0], self.commands)}")
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -43,7 +42,7 @@ class _Commands(click.Group):
             raise BadInput(str(file_error(error, error.filename or "a file"))) from None
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_Commands, commands=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="quizgen")
 def main() -> None:
     """Randomized machine-learning homework: worksheets, keys, forms and grading.

@@ -11,9 +11,8 @@ from msgspec.structs import replace
 from quizgen.core.errors import QuizgenError, at, suggest
 from quizgen.core.schema import convert, keys_of, split_keys
 from quizgen.files.inside import inside, read_text, read_toml
-from quizgen.files.packaged import TEMPLATES
+from quizgen.files.packaged import TEMPLATES, shipped_quizzes
 from quizgen.issuing.questions import Defaults, OwnFiles, misplaced, read_questions
-from quizgen.issuing.shipped import shipped_quizzes
 from quizgen.presenting.markdown import collect_images, image_asset, markdown
 from quizgen.record import Record, Scoring, Settings
 from quizgen.registry import Registry

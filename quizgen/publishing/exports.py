@@ -169,8 +169,7 @@ def _lms(
 
 def _slides(folder: QuizFolder, options: Options, suffix: str) -> Made:
     from quizgen.grading.session import Session
-    from quizgen.reporting.deck import deck_html, deck_pdf
-    from quizgen.reporting.slides import slides_of
+    from quizgen.reporting.slides import deck_html, deck_pdf, slides_of
 
     results = Session(folder).as_it_stands().results
     write = deck_html if suffix in (".html", ".htm") else deck_pdf

@@ -1,4 +1,4 @@
-"""The parts of a record. Their stored form is a format that users keep: see `store`."""
+"""The parts of a record. Their stored form is a format that users keep."""
 
 from collections.abc import Iterable
 from typing import Any, Literal, Self

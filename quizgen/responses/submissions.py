@@ -15,7 +15,7 @@ from quizgen.responses.columns import Layout, find_layout, quiz_code_in
 from quizgen.responses.lms_reports import Report, read_report
 from quizgen.responses.received import Received
 from quizgen.responses.timestamps import Stamp, Time, read_times
-from quizgen.students.claim import Claim
+from quizgen.students import Claim
 
 _NO_ONE = ("anonymous", "-")
 

@@ -5,16 +5,29 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from quizgen.core.codes import ALPHABET, tidy_code
 from quizgen.core.errors import QuizgenError
 from quizgen.files.people import Words, emails_in, name_key, name_words, tidy
 from quizgen.record import Record, Student
-from quizgen.students.claim import Claim
 from quizgen.students.directory import MOST_COMPARED, Directory
 from quizgen.students.likeness import Agreement, Signs, compare, compare_emails, distance, id_key, is_same_name
 
 GUEST = "guest:"
 CODE_SHAPE = re.compile(r"[A-Z]\d[A-Z]\w{3}")
+
+
+class Claim(Struct, frozen=True, gc=False):
+    """Who a submission says it is from."""
+
+    name: str = ""
+    emails: tuple[str, ...] = ()
+    ids: tuple[str, ...] = ()
+    code: str = ""
+
+    def __str__(self) -> str:
+        return ", ".join(filter(None, (self.name, *self.emails, *self.ids, self.code)))
 
 
 class Match(NamedTuple):
@@ -191,7 +204,8 @@ def _matched(student: Student, claim: Claim, unknown: list[str], agreeing: int) 
     # What the roster does not list for this student cannot disagree with it.
     listed = (
         *(claim.emails if student.emails else ()),
-        *(claim.ids if student.id else ()),
+        # Canvas gives its own ID beside the school's, and the roster may have only one of them.
+        *(claim.ids if student.id and set(claim.ids) <= set(unknown) else ()),
         student.name and claim.name,
     )
     unknown = [text for text in unknown if text in listed]

@@ -14,9 +14,8 @@ from pathlib import Path
 import pytest
 
 import quizgen
-from quizgen import QuizgenError
+from quizgen import QuizFolder, QuizgenError
 from quizgen.core import workers
-from quizgen.record import load_record
 from tests.support.classroom import read_csv, write_csv
 from tests.support.commands import contents, pages_of, write_quiz
 
@@ -47,7 +46,7 @@ def failing_at(patch, method, nth, failure):
 def outcome(out):
     scores = out / "results/scores.csv"
     return (
-        load_record(out),
+        QuizFolder(out).record,
         scores.exists() and read_csv(scores),
         sorted(path.name for path in out.rglob("*.*") if path.name[0] != "."),
     )
@@ -127,7 +126,7 @@ def test_two_builds_at_once_issue_one_set_of_versions(tmp_path):
     builds = [started("build", "weekly", "-o", tmp_path, "--html", "--versions", versions) for versions in (5, 6)]
     assert [build.wait() for build in builds] == [0, 0]
     handed_out = {path.stem.rpartition("-")[2] for path in tmp_path.glob("students/*")}
-    assert handed_out == {version.code for version in load_record(tmp_path).versions}
+    assert handed_out == {version.code for version in QuizFolder(tmp_path).record.versions}
     assert len(handed_out) == 6
 
 

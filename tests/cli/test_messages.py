@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 import quizgen
-from quizgen.record import load_record
+from quizgen import QuizFolder
 from tests.support.classroom import FIXED, Classroom
 from tests.support.commands import refused, run, write_quiz
 
@@ -87,7 +87,7 @@ def test_building_again_says_what_it_printed_and_that_a_new_title_is_no_new_home
     assert "held" not in same
     assert "(0 new, 2 printed again)" in (renamed := build("Week 2"))
     assert "out held 'Week 1', and keeps its numbers" in renamed
-    assert load_record(tmp_path / "out").settings.title == "Week 2"
+    assert QuizFolder(tmp_path / "out").record.settings.title == "Week 2"
 
 
 def test_a_key_that_nobody_meets_is_named_and_its_correction_is_brief(tmp_path):

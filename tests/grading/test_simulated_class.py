@@ -5,12 +5,12 @@ from collections import Counter
 import pytest
 
 import quizgen
+from quizgen import QuizFolder
 from quizgen.answers import NumberField, OpenField
 from quizgen.api.check import types_that_draw
 from quizgen.grading.marker import Marker
 from quizgen.issuing.items import Issuer, Order
 from quizgen.issuing.quiz_file import load_quiz_or_type
-from quizgen.record import load_record
 from quizgen.registry import Registry
 from quizgen.solver.problem import DIFFICULTIES
 from tests.support.simulate import simulate, write_roster
@@ -22,7 +22,7 @@ def graded(tmp_path, quiz, size, **how):
     quizgen.build(quiz, out, roster=write_roster(tmp_path / "roster.csv", size), versions=40, seed=3, pdf=False)
     students = {student.email: student for student in simulate(out, responses, **how)}
     papers = quizgen.grade(out, [responses], feedback=False).results.papers
-    fields = {(v.code, f.id): f for v in load_record(out).versions for item in v.items() for f in item.fields}
+    fields = {(v.code, f.id): f for v in QuizFolder(out).record.versions for item in v.items() for f in item.fields}
     assert len(papers) == size
     return [
         (students[paper.student.email].answers[answer.field], answer, fields[paper.student.code, answer.field])

@@ -5,8 +5,7 @@ import re
 import pytest
 
 import quizgen
-from quizgen import QuizgenError
-from quizgen.record import load_record
+from quizgen import QuizFolder, QuizgenError
 from tests.support.classroom import read_csv, write_csv
 from tests.support.commands import contents, refused, run, write_quiz
 
@@ -157,7 +156,7 @@ def test_reissuing_makes_new_codes_and_keeps_the_old_record(build):
     second = build('type = "mse"', reissue=True)
     assert not {s.code for s in first.record.students} & {s.code for s in second.record.students}
     assert [s.name for s in second.record.students] == ["Ada Abara", "Ben Bell"]
-    assert load_record(second.folder).earlier == (first.record,)
+    assert QuizFolder(second.folder).record.earlier == (first.record,)
 
 
 def test_a_file_that_she_edited_is_kept(build):

@@ -1,8 +1,8 @@
 import pytest
 
 import quizgen
+from quizgen import QuizFolder
 from quizgen.core import workers
-from quizgen.record import load_record
 from tests.support.classroom import DRAWN, ROSTER, Classroom, read_csv
 from tests.support.commands import contents, pages_of, refused, run
 from tests.support.reports import WITH_MISTAKES, fields_of, handed_in, responses, right_but
@@ -31,7 +31,7 @@ def test_each_student_gets_new_problems_of_the_kinds_missed_and_they_grade(room)
     assert "2 sheets" in result.output
     assert "no new problem to ask: Q2." in result.output
     out = room.out / "practice"
-    record = load_record(out)
+    record = QuizFolder(out).record
     assert numbers(record) == {"Ada": [1], "Ben": [1, 3]}
     assert sheets(record)["Ada"][0].prompt != sheets(room.record)["Ada"][0].prompt
     assert "Homework: practice" in pages_of(next(out.glob("students/Ada-Lovelace-*.pdf")))[0]

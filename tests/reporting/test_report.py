@@ -4,7 +4,7 @@ import pytest
 from scipy.stats import pearsonr
 
 import quizgen
-from quizgen.record import load_record
+from quizgen import QuizFolder
 from quizgen.reporting import report
 from tests.support.classroom import DRAWN, Classroom, read_csv
 from tests.support.reports import WITH_MISTAKES, handed_in, page, text_of
@@ -59,7 +59,7 @@ def test_difficulty_and_discrimination_agree_with_scipy(weekly):
         points[row["field"].rstrip("abcde")][row["student"]] += float(row["points"])
     totals = [float(row["score"]) for row in read_csv(weekly / "results/scores.csv")]
     rows = section(weekly, "questions").select("tbody > tr:first-child")
-    for row, question in zip(rows, load_record(weekly).questions, strict=True):
+    for row, question in zip(rows, QuizFolder(weekly).record.questions, strict=True):
         own = list(points[f"Q{question.number}"].values())
         difficulty, discrimination = (text_of(cell) for cell in row.select("td.number"))
         assert float(difficulty[:-1]) == pytest.approx(100 * sum(own) / 60 / float(question.points), abs=0.6)

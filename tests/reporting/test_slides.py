@@ -1,14 +1,14 @@
 import pypdfium2
-from bs4 import BeautifulSoup
 
-from quizgen.api.slides import slides
+import quizgen
 from tests.support.classroom import DRAWN, Classroom
 from tests.support.commands import pages_of, run
-from tests.support.reports import WITH_MISTAKES, handed_in, text_of
+from tests.support.reports import WITH_MISTAKES, handed_in, page, text_of
 
 
 def texts(room):
-    return [text_of(slide) for slide in BeautifulSoup(slides(room.out, html=True), "html.parser").select("section")]
+    (path,) = quizgen.export(room.out, "slides", room.home / "slides.html").files
+    return [text_of(slide) for slide in page(path).select("section")]
 
 
 def test_each_question_and_then_its_solution_fills_one_landscape_page(tmp_path):
@@ -18,7 +18,7 @@ def test_each_question_and_then_its_solution_fills_one_landscape_page(tmp_path):
     assert [(text[:2], "solution" in text) for text in pages] == [(f"{n}.", s) for n in "123" for s in (False, True)]
     assert "Answer: 25" in pages[3].replace("\xa0", " ")
     assert "25" not in pages[2]
-    assert {page.get_size() for page in pypdfium2.PdfDocument(tmp_path / "slides.pdf")} == {(960, 540)}
+    assert {sheet.get_size() for sheet in pypdfium2.PdfDocument(tmp_path / "slides.pdf")} == {(960, 540)}
 
 
 def test_the_most_missed_comes_first_with_its_commonest_mistake(tmp_path):

@@ -7,10 +7,10 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from quizgen import QuizFolder
 from quizgen.answers import LETTERS, ChoiceField, NumberField, WordField
 from quizgen.core.exact import Fraction, decimal_text, fits, flat, shaped, truncated
 from quizgen.core.schema import from_json
-from quizgen.record import load_record
 from quizgen.registry import Registry
 
 # What goes wrong in a question, and how often. "zeros" and "invented" may be asked for too.
@@ -53,7 +53,7 @@ def simulate(folder, path, *, students=None, seed=1, wrong=1 / 3, kinds=TYPICAL,
     The roster answers (its first `students`, if that is given); without a roster, `students` made-up ones, or one
     for each version. About `wrong` of the answers differ from the key, and at most one thing goes wrong in a question.
     """
-    record, registry, random = load_record(Path(folder)), Registry(plugins), Random(seed)
+    record, registry, random = QuizFolder(Path(folder)).record, Registry(plugins), Random(seed)
     people = [(s.name, s.email, s.code) for s in record.students if not s.withdrawn][:students]
     if not people:
         made_up = made_up_class(students or len(record.versions))
