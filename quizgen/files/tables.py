@@ -92,7 +92,7 @@ def is_cut(cell: str) -> bool:
 
 def parse_html(html: str) -> Any:
     """As an lxml tree in which each paragraph's text starts a line, as a browser would show it."""
-    from lxml.html import HTMLParser, document_fromstring  # type: ignore[import-untyped, unused-ignore]
+    from lxml.html import HTMLParser, document_fromstring
 
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = document_fromstring(b"<html>" + html.encode(errors="replace"), parser)

@@ -3,6 +3,7 @@
 RECORD = "instructor/record.json"
 LEDGER = "instructor/grading.json"
 MARKS = "instructor/.marks.json"
+HANDOUTS = "instructor/.handouts.json"  # what the last handout of each kind held, and when it was made
 RECEIVED = "instructor/received/"
 FORGOTTEN = "instructor/forgotten/"
 SUPERSEDED = "instructor/superseded/"

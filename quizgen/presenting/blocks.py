@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
 
-from lxml import etree  # type: ignore[import-untyped, unused-ignore]
+from lxml import etree
 from msgspec import Struct
 from msgspec.structs import replace
 

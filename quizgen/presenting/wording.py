@@ -108,7 +108,7 @@ def word(task: Task, solved: Solution, decimal: DecimalMark = "point", overrides
         how = _module(environment(overrides), "how.html", "").how
         fields = tuple(_asked(field, *asks.get(field.part, ("", ())), how, decimal) for field in solved.fields)
         sentences = {**getattr(template, "feedback", {}), **task.problem.explain(g, o)}
-        made = {name for field in fields for name in getattr(field, "mistakes", ())} | set(solved.mistakes)
+        made = {name for field in fields for name in field.mistakes} | set(solved.mistakes)
         room = getattr(template, "room", DEFAULT_ROOM)
         return Wording(
             prompt=optional("prompt", g, o, Steps.nested(solved.run.told)),

@@ -90,7 +90,7 @@ def _figure_sizes(html: str) -> list[Any]:
     """A stylesheet that makes figures grow and shrink with the text. CSS cannot read their widths, which are pixels."""
     if "<svg" not in html:
         return []
-    from lxml import etree  # type: ignore[import-untyped, unused-ignore]
+    from lxml import etree
 
     widths = etree.HTML(html.encode(), etree.HTMLParser(huge_tree=True)).xpath("//svg[@class='figure']/@width")
     rules = [

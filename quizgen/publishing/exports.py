@@ -28,12 +28,11 @@ if TYPE_CHECKING:
     from quizgen.exporting.google.handout import Mail
 
 _SENDS = ("worksheets", "feedback", "practice")
-_HANDOUTS = "instructor/.handouts.json"  # what the last handout of each kind held, and when it was made
 # In a quiz's folder: what students get, and what the other commands keep.
 _NOT_FOR_EXPORTS = (
     *(paths.WORKSHEETS, paths.RESULTS, paths.RECEIVED, paths.FORGOTTEN, paths.SUPERSEDED, paths.SOLUTIONS),
     *(f"{name}." for name in (paths.BUNDLE, paths.KEY)),
-    *(f"{name}/" for name in (paths.RECORD, paths.LEDGER, paths.MARKS, paths.STUDENTS, paths.TEMPLATE, _HANDOUTS)),
+    *(f"{name}/" for name in (paths.RECORD, paths.LEDGER, paths.MARKS, paths.STUDENTS, paths.TEMPLATE, paths.HANDOUTS)),
     *(f"{name}/" for name in (paths.ENTRANTS, MANIFEST, STAGING, LOCK)),
 )
 
@@ -145,11 +144,11 @@ def _first_exported(folder: QuizFolder, kind: str, content: str) -> int:
     """
     made: dict[str, tuple[str, int]] = {}
     with suppress(FileNotFoundError, msgspec.DecodeError):  # the handout then counts as new, which repeats no mail
-        made = msgspec.json.decode((folder.root / _HANDOUTS).read_bytes(), type=dict[str, tuple[str, int]])
+        made = msgspec.json.decode((folder.root / paths.HANDOUTS).read_bytes(), type=dict[str, tuple[str, int]])
     before, time = made.get(kind, ("", 0))
     if content != before:
         made[kind] = content, max(time_ns() // 1000, time + 1)  # later than the last, even if the clock was put back
-        folder.save(_HANDOUTS, msgspec.json.encode(made))
+        folder.save(paths.HANDOUTS, msgspec.json.encode(made))
     return made[kind][1]
 
 

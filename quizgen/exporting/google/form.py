@@ -198,7 +198,9 @@ class _Maker:
 
     def _number_check(self, count: int) -> Check:
         """Enough runs of digits. Grading also reads other scripts, signs such as ½, and 0s and 1s run together."""
-        digits = f"(?:[0-9]+[^0-9]+){{{count - 1}}}[0-9]|(?:[01][^0-9]*){{{count}}}" if count > 1 else "[0-9]"
+        digits = "[0-9]"
+        if count > 1:  # a ? stands for an entry that the student could not work out
+            digits = f"(?:(?:[0-9]+|[?])[^0-9?]+){{{count - 1}}}[0-9?]|(?:[01][^0-9]*){{{count}}}"
         return Check(f"[^ -~]|{digits}", self._say("bad_number", count))
 
     def _notices(self) -> Iterator[str]:

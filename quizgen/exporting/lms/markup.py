@@ -10,7 +10,7 @@ from itertools import groupby
 from mimetypes import MimeTypes
 from typing import Any, TypeAlias
 
-import tinycss2  # type: ignore[import-untyped, unused-ignore]
+import tinycss2
 from msgspec import Struct
 
 from quizgen.files.packaged import TEMPLATES
