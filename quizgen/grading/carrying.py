@@ -30,6 +30,7 @@ from quizgen.grading.slips import (
     is_constant,
     is_one_slip,
     is_own_error,
+    is_repeated,
     is_unknown,
     moves_with,
     nudged,
@@ -65,11 +66,8 @@ def marks_in_context(question: Question, answers: Sequence[Judged]) -> tuple[Mar
 def _after_rounding(question: Question, index: int, answer: Judged) -> Judged:
     """An answer is right if some honest rounding of the steps gives it."""
     field = question.fields[index]
-    if not isinstance(field, NumberField) or not _could_be_rounded(field, answer, len(question.fields)):
+    if not _could_be_rounded(question, index, answer):
         return answer
-    shown_before = {name for each in question.fields[:index] for name in each.mistakes}
-    if any(field.as_asked(field.mistakes[name]) in _typed(answer) for name in set(answer.mistakes) - shown_before):
-        return answer  # the very value of a named mistake is likelier to be that mistake
     with suppress(CannotRework):  # then the recorded interval is all that is known
         reading, earned = _earned(question, index, answer, Basis())
         if earned.beats(answer.credit) and index not in question.solver.replaced:
@@ -78,10 +76,16 @@ def _after_rounding(question: Question, index: int, answer: Judged) -> Judged:
     return answer
 
 
-def _could_be_rounded(field: NumberField, answer: Judged, parts: int) -> bool:
+def _could_be_rounded(question: Question, index: int, answer: Judged) -> bool:
     """A quick test, which saves loading the solver for most wrong answers."""
+    field, before = question.fields[index], question.fields[:index]
+    if not isinstance(field, NumberField):
+        return not field.is_calculation and any(isinstance(each, NumberField) and each.places for each in before)
+    new_mistakes = set(answer.mistakes).difference(*[each.mistakes for each in before])
+    if any(field.as_asked(field.mistakes[name]) in _typed(answer) for name in new_mistakes):
+        return False  # the very value of a named mistake is likelier to be that mistake
     # Two significant digits are out by a twentieth at most, but an author's expression may magnify that.
-    share = Fraction(1, 2) if parts == 1 and field.places is not None else Fraction(1, 10)
+    share = Fraction(1, 2) if len(question.fields) == 1 and field.places is not None else Fraction(1, 10)
     return any(
         value is not None and not low <= value <= high and abs(value - key) <= abs(key) * share + Fraction(1, 4)
         for values in _typed(answer)
@@ -233,6 +237,8 @@ def _sound(question: Question, earlier: Sequence[Judged], basis: Basis) -> Basis
 
 
 def _is_explained(question: Question, earlier: Sequence[Judged], at: int) -> bool:
+    if is_repeated(question.fields, earlier, at):
+        return False
     so_far = tuple(each.reading for each in earlier[: at + 1])
     if so_far not in question.explained:
         question.explained[so_far] = is_one_slip(question.fields, question.solver, earlier[: at + 1])

@@ -10,7 +10,7 @@ from quizgen.core.schema import from_json, plain
 from quizgen.record import Item, Source
 from quizgen.registry import Registry
 from quizgen.solver.plugins import in_our_numbers
-from quizgen.solver.rounding import allowances, outcome
+from quizgen.solver.rounding import allowances, everything_to, outcome
 from quizgen.solver.solution import REFUSES_COPIES, Task
 from quizgen.solver.work import Run, Slip
 
@@ -84,6 +84,11 @@ class Reworker:
         asked, run = self._fields[index], self._run(index, basis)
         if isinstance(part := run.parts.get(asked.part), ChoiceField):
             yield part
+            for places in (
+                (2, 3) if basis == Basis() else ()
+            ):  # a draw is passed over for this, but not one's own numbers
+                if other := self._rerun(index, basis, rounding=everything_to(places)).parts.get(asked.part):
+                    yield other  # type: ignore[misc]
         elif part is not None and isinstance(asked, NumberField):
             yield from allowances(asked, run, partial(self._rerun, index, basis), typed)
 

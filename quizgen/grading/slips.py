@@ -61,8 +61,16 @@ def is_constant(fields: Sequence[Field], earlier: Sequence[Judged], at: int) -> 
     reading = earlier[at].reading
     if reading is None or not is_own_error(fields[at], earlier[at]):
         return False
+    return set(reading.values) <= {0, 1, -1} or is_uniform(reading.values) or is_repeated(fields, earlier, at)
+
+
+def is_repeated(fields: Sequence[Field], earlier: Sequence[Judged], at: int) -> bool:
+    """The same wrong answer in two boxes, or one number all through a longer list. No slip does that."""
+    reading = earlier[at].reading
     errors = [each.reading for field, each in zip(fields, earlier, strict=False) if is_own_error(field, each)]
-    return set(reading.values) <= {0, 1, -1} or is_uniform(reading.values) or errors.count(reading) > 1
+    if reading is None or reading not in errors:
+        return False
+    return errors.count(reading) > 1 or (is_uniform(reading.values) and wrong_entries(fields[at:], [earlier[at]]) > 2)
 
 
 def moves_with(solver: Reworker, index: int, basis: Basis, at: int) -> bool:
@@ -107,7 +115,11 @@ def hidden_slips(fields: Sequence[Field], solver: Reworker, earlier: Sequence[Ju
     An error term that is wrong spoils the gradients of both layers, though neither is worked from the other.
     """
     first = next((each for each in own if earlier[each.at].mark.verdict != "correct"), None)
-    if first is None or not isinstance(field := fields[first.at], NumberField):
+    if (
+        first is None
+        or not isinstance(field := fields[first.at], NumberField)
+        or is_repeated(fields, earlier, first.at)
+    ):
         return
     before = Basis(tuple(each for each in own if each.at < first.at))
     slipped = list(_misread(solver, before, lost_sign))
@@ -160,9 +172,12 @@ def _is_miswritten(field: NumberField, place: int, typed: Fraction, expected: Fr
 
 def _is_near(field: NumberField, place: int, value: Fraction, target: Fraction) -> bool:
     """Where the answer is rounded, so was the working, and a slip can make that count for more than in the key."""
-    # A list is not matched by luck, so it can be given more room.
-    moved = abs(target) if len(field.key) > 1 else abs(target - field.key[place])
-    more = ZERO if field.places is None else (moved + 1) / 100
+    if field.places is None:
+        more = ZERO
+    elif len(field.key) > 1:  # a whole list is not matched by luck, so it has room in step with its size
+        more = min((abs(target) + 1) / 100, abs(target) / 20)
+    else:
+        more = (abs(target - field.key[place]) + 1) / 100
     return bool(abs(value - target) <= field.slack(place, target) + more)
 
 

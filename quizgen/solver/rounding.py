@@ -199,7 +199,10 @@ def _candidates(asked: NumberField, run: Run, rerun: Rerun, typed: Sequence[Vect
         if _is_within(typed, key, found, _NEAR + 3 * plain.slack(0, key[0]), times=4):
             found += results(everything_to(3), everything_to(4), steps_to(2), steps_to(3), boxes_only)
             yield from covering(found)
-            yield from covering(found + results(*map(_mixture, range(MIXTURES))))
+            yield from covering(found + (mixed := results(*map(_mixture, range(MIXTURES)))))
+            if asked.places is not None:  # a sample of mixtures falls short of the furthest one
+                further = [tuple([a + (a - b) / 3 for a, b in zip(each, key, strict=True)]) for each in mixed]
+                yield from covering(found + further)
     for found in _by_other_ways(list(run.ways_met), results, lambda found: _is_within(typed, key, found, _NEAR)):
         yield from _exactly(asked, found) if asked.places is None and key == asked.key else _near(plain, found, rounds)
 

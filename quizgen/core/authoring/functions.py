@@ -135,8 +135,7 @@ def _softmax(pencil: Pencil, values: tuple[Fraction, ...]) -> tuple[Term, ...]:
     is_small = max(map(abs, values)) <= MAX_DIGITS and pencil.goes_by("largest value not subtracted")
     shift = ZERO if is_small else max(values)
     powers = pencil.note(tuple([number(bounded(maths.exp(value - shift))) for value in values]))
-    total = maths.total(powers)
-    return tuple([bounded(pencil.divide(power, total)) for power in powers])
+    return tuple(map(bounded, pencil.divide_each(powers, maths.total(powers))))
 
 
 def _logarithm(pencil: Pencil, value: Fraction, base: Fraction | None = None) -> Fraction:

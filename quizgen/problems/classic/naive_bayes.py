@@ -5,6 +5,7 @@ from quizgen.core.maths import EXACT, Pencil, positions_of, total
 from quizgen.core.rng import Rng
 from quizgen.core.schema import Model
 from quizgen.solver.problem import BaseOptions, Problem
+from quizgen.solver.rounding import jotted
 from quizgen.solver.work import Work
 
 SETTINGS = {  # classes, and features that an example has or lacks; any share of any class must be believable
@@ -81,6 +82,8 @@ class NaiveBayes(Problem[Given, Options]):
         no_prior = {"no-prior": lambda: _scores((ONE,) * len(sizes), likelihoods)}
         scores = work.part("scores", _scores(priors, likelihoods, work), places=places, mistakes=no_prior)
         work.prefer(100 * min(scores) >= 1)
+        best, second = sorted(scores, reverse=True)[:2]
+        work.prefer(jotted(best, 2) != jotted(second, 2), "rounding changes the choice")
         first = work.part(
             "probability",
             work.divide(scores[0], work.note(total(scores))),

@@ -77,12 +77,8 @@ def _standardize(g: Given, work: Work) -> None:
             "not-centred": lambda: tuple(x / sd for x in values),
             "not-divided": lambda: tuple(x - centre for x in values),
         }
-        work.part(
-            name,
-            tuple([work.divide(x - centre, sd, "reciprocal of the SD") for x in values]),
-            places=2,
-            mistakes=mistakes,
-        )
+        scaled = work.divide_each([x - centre for x in values], sd, "reciprocal of the SD")
+        work.part(name, scaled, places=2, mistakes=mistakes)
 
     scale("scaled", g.values)
     if g.new is not None:
