@@ -4,9 +4,8 @@ Each answer that is not the key is judged again in the light of those before it.
 same order, with examples.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -21,33 +20,20 @@ from quizgen.answers import (
     Mark,
     NumberField,
     Reading,
-    is_uniform,
 )
 from quizgen.core.exact import ZERO, Fraction, Vector
-from quizgen.grading.rework import Answers, Basis, CannotRework, Own, Reworker
+from quizgen.grading.rework import Answers, Basis, CannotRework, Own, Question, Reworker
 from quizgen.grading.slips import (
     hidden_slips,
     is_constant,
-    is_one_slip,
-    is_own_error,
-    is_repeated,
     is_unknown,
-    moves_with,
+    may_be_honest,
     nudged,
     own_answers,
-    wrong_entries,
+    without_invented,
 )
-from quizgen.record import Scoring
 
 NO_SLIP = "it follows from an earlier answer, but no single slip explains that answer"
-
-
-class Question(NamedTuple):
-    fields: Sequence[Field]
-    scoring: Scoring
-    solver: Reworker
-    is_a_version: Callable[[tuple[Vector, ...]], bool]  # whether some version's keys start with these numbers
-    explained: dict[tuple[Reading | None, ...], bool]  # remembers the searches for a slip, which are long
 
 
 def marks_in_context(question: Question, answers: Sequence[Judged]) -> tuple[Mark, ...]:
@@ -153,7 +139,10 @@ def _reworked(question: Question, earlier: Sequence[Judged], answer: Judged) -> 
     best, unexplained = answer, False
     for basis in _bases(question, earlier, answer, own) if departs else ():
         reading, earned = _earned_anew(question, index, answer, basis)
-        if _carried(question, earned).beats(best.credit) and (sound := _sound(question, earlier, basis)) != basis:
+        if (
+            _carried(question, earned).beats(best.credit)
+            and (sound := without_invented(question, earlier, basis)) != basis
+        ):
             # The answer is carried only if it still follows without the earlier answers that look invented.
             unexplained = unexplained or earned is CORRECT
             reading, earned = _earned_anew(question, index, answer, sound)
@@ -165,12 +154,12 @@ def _reworked(question: Question, earlier: Sequence[Judged], answer: Judged) -> 
         if index in solver.replaced:
             raise CannotRework("this field's key was replaced")
         return best
-    if departs and solver.usual_outcome(index, Basis(own)) is None and _may_be_honest(question, earlier, answer):
+    if departs and solver.usual_outcome(index, Basis(own)) is None and may_be_honest(question, earlier, answer):
         raise CannotRework("the arithmetic fails with that answer")
     if any(is_unknown(question.fields[at], each) and _rests_on(solver, index, at) for at, each in enumerate(earlier)):
         raise CannotRework("that answer is in doubt")
     if unexplained:  # it earns no more, but no mistake was made here
-        is_for_review = not answer.mark.share and _may_be_honest(question, earlier, answer)
+        is_for_review = not answer.mark.share and may_be_honest(question, earlier, answer)
         answer = replace(answer, mark=replace(answer.mark, mistake=""))
         return _in_review(answer, NO_SLIP) if is_for_review else answer
     return _with_new_mistake(question, index, answer, own) if departs and not answer.mistakes else answer
@@ -199,14 +188,12 @@ def _departs(question: Question, earlier: Sequence[Judged], own: Answers) -> boo
 def _bases(question: Question, earlier: Sequence[Judged], answer: Judged, own: Answers) -> Iterator[Basis]:
     """All that the student may have gone on from, the likeliest first."""
     fields = question.fields
-    # Wherever there was no slip, the calculator may have kept all its digits.
+    errors = tuple(each for each in own if earlier[each.at].mark.verdict not in ("correct", "carried"))
+    # Wherever there was no slip, the calculator may have kept all its digits. With `errors` alone, it also kept them
+    # for an answer that came out right though it was worked from an error.
     in_full = tuple(
-        Own(each.at, field.key) if verdict == "correct" and isinstance(field, NumberField) else each
-        for each, field, verdict in [(each, fields[each.at], earlier[each.at].mark.verdict) for each in own]
-        if verdict != "carried"
+        _in_full(fields[each.at], earlier[each.at], each) for each in own if earlier[each.at].mark.verdict != "carried"
     )
-    # An answer may be within the key's interval, and still have been worked from an error.
-    errors = tuple(each for each in in_full if earlier[each.at].mark.verdict != "correct")
     # A 0 may be there only to fill a box.
     meant = [tuple(each for each in way if not is_constant(fields, earlier, each.at)) for way in (own, in_full)]
     made = _mistakes_made(earlier)
@@ -218,68 +205,14 @@ def _bases(question: Question, earlier: Sequence[Judged], answer: Judged, own: A
     yield from hidden_slips(fields, question.solver, earlier, own)
 
 
-def _sound(question: Question, earlier: Sequence[Judged], basis: Basis) -> Basis:
-    """Without the earlier answers that would give a point for no work, unless one slip explains them."""
-    fields, solver, index = question.fields, question.solver, len(earlier)
-    errors = [each.at for each in basis.answers if is_own_error(fields[each.at], earlier[each.at])]
-    if not errors or basis.slip is not None or basis.misread is not None:
-        return basis
-    is_copied = _is_copied(question, earlier)
-    # Several slips do not land on another version's keys, and nobody slips in part after part.
-    may_have_slipped = len(errors) <= (1 if is_copied else 2)
-    invented = [
-        at
-        for at in errors
-        if (is_copied or is_constant(fields, earlier, at) or not moves_with(solver, index, basis, at))
-        and not (may_have_slipped and _matters(solver, index, basis, at) and _is_explained(question, earlier, at))
-    ]
-    return basis._replace(answers=tuple(each for each in basis.answers if each.at not in invented))
-
-
-def _is_explained(question: Question, earlier: Sequence[Judged], at: int) -> bool:
-    if is_repeated(question.fields, earlier, at):
-        return False
-    so_far = tuple(each.reading for each in earlier[: at + 1])
-    if so_far not in question.explained:
-        question.explained[so_far] = is_one_slip(question.fields, question.solver, earlier[: at + 1])
-    return question.explained[so_far]
-
-
-def _matters(solver: Reworker, index: int, basis: Basis, at: int) -> bool:
-    """Whether it is worth looking for the slip. Two errors may each be enough alone, so both count as needed."""
-    alone = basis._replace(answers=tuple(each for each in basis.answers if each.at == at))
-    without = basis._replace(answers=tuple(each for each in basis.answers if each.at != at))
-    if solver.usual_outcome(index, without) != solver.usual_outcome(index, basis):
-        return True
-    return bool(solver.usual_outcome(index, alone) != solver.keys[index])
-
-
-def _is_copied(question: Question, earlier: Sequence[Judged]) -> bool:
-    """Another version's keys follow from each other too. One wrong number is some version's key by chance."""
-    numbers = [each for field, each in zip(question.fields, earlier, strict=False) if isinstance(field, NumberField)]
-    if wrong_entries(question.fields, earlier) < 2 or not question.solver.refuses_copies:
-        return False
-    return question.is_a_version(tuple(each.reading.values if each.reading else () for each in numbers))
-
-
-def _may_be_honest(question: Question, earlier: Sequence[Judged], answer: Judged) -> bool:
-    """Two slips in one part are likelier than a guess where little else is wrong, or a whole part is right."""
-    wrong = wrong_entries(question.fields, earlier)
-    if _is_copied(question, earlier):
-        return wrong == 2
-    boxes = zip(question.fields, [*earlier, answer], strict=False)
-    numbers = [each.reading.values for field, each in boxes if isinstance(field, NumberField) and each.reading]
-    if len(numbers) > 1 and is_uniform(sum(numbers, ())):
-        return False
-    return wrong <= 1 or any(
-        isinstance(field, NumberField) and each.mark.verdict in ("correct", "carried")
-        for field, each in zip(question.fields, earlier, strict=False)
-    )
+def _in_full(field: Field, answer: Judged, own: Own) -> Own:
+    return Own(own.at, field.key) if isinstance(field, NumberField) and answer.mark.verdict == "correct" else own
 
 
 def _following(
     question: Question, earlier: Sequence[Judged], answer: Judged, basis: Basis, reading: Reading, earned: Credit
 ) -> Judged:
+    """The mark of an answer that follows from the basis."""
     is_all_right = all(earlier[each.at].mark.verdict == "correct" for each in basis.answers)
     # Going on from a right answer as it stands in its box is only rounding.
     if basis.mistake or not is_all_right or question.solver.replaced:

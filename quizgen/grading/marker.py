@@ -11,8 +11,8 @@ from msgspec import Raw, Struct
 from quizgen.answers import Field, Judged, Mark, NumberField
 from quizgen.core.exact import Vector
 from quizgen.core.schema import from_json
-from quizgen.grading.carrying import Question, marks_in_context
-from quizgen.grading.rework import Reworker
+from quizgen.grading.carrying import marks_in_context
+from quizgen.grading.rework import Question, Reworker
 from quizgen.record import Item, Record, Settings
 from quizgen.registry import Registry
 

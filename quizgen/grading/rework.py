@@ -1,13 +1,13 @@
 """Works an issued question again, by today's solver, from where a student stood."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeAlias
 
-from quizgen.answers import ChoiceField, Field, NumberField
+from quizgen.answers import ChoiceField, Field, NumberField, Reading
 from quizgen.core.exact import Value, Vector, shaped
 from quizgen.core.schema import from_json, plain
-from quizgen.record import Item, Source
+from quizgen.record import Item, Scoring, Source
 from quizgen.registry import Registry
 from quizgen.solver.plugins import in_our_numbers
 from quizgen.solver.rounding import allowances, everything_to, outcome
@@ -161,3 +161,13 @@ class Reworker:
         except Exception:
             return None
         return (task, given, run) if is_same else None
+
+
+class Question(NamedTuple):
+    """One version of one question, with all that marking its parts together needs."""
+
+    fields: Sequence[Field]
+    scoring: Scoring
+    solver: Reworker
+    is_a_version: Callable[[tuple[Vector, ...]], bool]  # whether some version's keys start with these numbers
+    explained: dict[tuple[Reading | None, ...], bool]  # remembers the searches for a slip, which are long

@@ -8,11 +8,70 @@ from itertools import chain
 
 from quizgen.answers import ChoiceField, Field, Judged, NumberField, is_uniform
 from quizgen.core.exact import ONE, ZERO, Fraction, Vector, flat, shape_of, shaped
-from quizgen.grading.rework import Answers, Basis, Own, Reworker
+from quizgen.grading.rework import Answers, Basis, Own, Question, Reworker
 from quizgen.solver.slips import Change, lost_sign, reversible_slips, slips, slips_in_a_term, with_one_changed
 from quizgen.solver.work import NOTE, Slip
 
 LARGEST = 10**6  # times the key, or times 1: beyond it a student's number is not handed to a solver
+
+
+def without_invented(question: Question, earlier: Sequence[Judged], basis: Basis) -> Basis:
+    """Without the earlier answers that would give a point for no work, unless one slip explains them."""
+    fields, solver, index = question.fields, question.solver, len(earlier)
+    errors = [each.at for each in basis.answers if _is_own_error(fields[each.at], earlier[each.at])]
+    if not errors or basis.slip is not None or basis.misread is not None:
+        return basis
+    is_copied = _is_copied(question, earlier)
+    # Several slips do not land on another version's keys, and nobody slips in part after part.
+    may_have_slipped = len(errors) <= (1 if is_copied else 2)
+    invented = [
+        at
+        for at in errors
+        if (is_copied or is_constant(fields, earlier, at) or not _moves_with(solver, index, basis, at))
+        and not (may_have_slipped and _matters(solver, index, basis, at) and _is_explained(question, earlier, at))
+    ]
+    return basis._replace(answers=tuple(each for each in basis.answers if each.at not in invented))
+
+
+def _is_explained(question: Question, earlier: Sequence[Judged], at: int) -> bool:
+    if _is_repeated(question.fields, earlier, at):
+        return False
+    so_far = tuple(each.reading for each in earlier[: at + 1])
+    if so_far not in question.explained:
+        question.explained[so_far] = _is_one_slip(question.fields, question.solver, earlier[: at + 1])
+    return question.explained[so_far]
+
+
+def _matters(solver: Reworker, index: int, basis: Basis, at: int) -> bool:
+    """Whether it is worth looking for the slip. Two errors may each be enough alone, so both count as needed."""
+    alone = basis._replace(answers=tuple(each for each in basis.answers if each.at == at))
+    without = basis._replace(answers=tuple(each for each in basis.answers if each.at != at))
+    if solver.usual_outcome(index, without) != solver.usual_outcome(index, basis):
+        return True
+    return bool(solver.usual_outcome(index, alone) != solver.keys[index])
+
+
+def _is_copied(question: Question, earlier: Sequence[Judged]) -> bool:
+    """Another version's keys follow from each other too. One wrong number is some version's key by chance."""
+    numbers = [each for field, each in zip(question.fields, earlier, strict=False) if isinstance(field, NumberField)]
+    if _wrong_entries(question.fields, earlier) < 2 or not question.solver.refuses_copies:
+        return False
+    return question.is_a_version(tuple(each.reading.values if each.reading else () for each in numbers))
+
+
+def may_be_honest(question: Question, earlier: Sequence[Judged], answer: Judged) -> bool:
+    """Two slips in one part are likelier than a guess where little else is wrong, or a whole part is right."""
+    wrong = _wrong_entries(question.fields, earlier)
+    if _is_copied(question, earlier):
+        return wrong == 2
+    boxes = zip(question.fields, [*earlier, answer], strict=False)
+    numbers = [each.reading.values for field, each in boxes if isinstance(field, NumberField) and each.reading]
+    if len(numbers) > 1 and is_uniform(sum(numbers, ())):
+        return False
+    return wrong <= 1 or any(
+        isinstance(field, NumberField) and each.mark.verdict in ("correct", "carried")
+        for field, each in zip(question.fields, earlier, strict=False)
+    )
 
 
 def is_unknown(field: Field, answer: Judged) -> bool:
@@ -41,39 +100,39 @@ def own_answers(fields: Sequence[Field], earlier: Sequence[Judged]) -> Answers:
     return tuple(found)
 
 
-def is_own_error(field: Field, answer: Judged) -> bool:
+def _is_own_error(field: Field, answer: Judged) -> bool:
     """A wrong number that neither a named mistake nor an earlier answer accounts for."""
     is_accounted_for = answer.mistakes or answer.mark.verdict in ("correct", "carried", "rounding")
     return isinstance(field, NumberField) and answer.reading is not None and not is_accounted_for
 
 
-def wrong_entries(fields: Sequence[Field], earlier: Sequence[Judged]) -> int:
+def _wrong_entries(fields: Sequence[Field], earlier: Sequence[Judged]) -> int:
     """How many numbers are wrong in those errors."""
     return sum(
         len(_missed(field, answer.reading.values))
         for field, answer in zip(fields, earlier, strict=False)
-        if isinstance(field, NumberField) and answer.reading is not None and is_own_error(field, answer)
+        if isinstance(field, NumberField) and answer.reading is not None and _is_own_error(field, answer)
     )
 
 
 def is_constant(fields: Sequence[Field], earlier: Sequence[Judged], at: int) -> bool:
     """An error made only of 0, 1 and −1, or of one number again and again, in a list or from box to box."""
     reading = earlier[at].reading
-    if reading is None or not is_own_error(fields[at], earlier[at]):
+    if reading is None or not _is_own_error(fields[at], earlier[at]):
         return False
-    return set(reading.values) <= {0, 1, -1} or is_uniform(reading.values) or is_repeated(fields, earlier, at)
+    return set(reading.values) <= {0, 1, -1} or is_uniform(reading.values) or _is_repeated(fields, earlier, at)
 
 
-def is_repeated(fields: Sequence[Field], earlier: Sequence[Judged], at: int) -> bool:
+def _is_repeated(fields: Sequence[Field], earlier: Sequence[Judged], at: int) -> bool:
     """The same wrong answer in two boxes, or one number all through a longer list. No slip does that."""
     reading = earlier[at].reading
-    errors = [each.reading for field, each in zip(fields, earlier, strict=False) if is_own_error(field, each)]
+    errors = [each.reading for field, each in zip(fields, earlier, strict=False) if _is_own_error(field, each)]
     if reading is None or reading not in errors:
         return False
-    return errors.count(reading) > 1 or (is_uniform(reading.values) and wrong_entries(fields[at:], [earlier[at]]) > 2)
+    return errors.count(reading) > 1 or (is_uniform(reading.values) and _wrong_entries(fields[at:], [earlier[at]]) > 2)
 
 
-def moves_with(solver: Reworker, index: int, basis: Basis, at: int) -> bool:
+def _moves_with(solver: Reworker, index: int, basis: Basis, at: int) -> bool:
     """Whether a part needs the very numbers of an earlier answer. Any large output gives a hinge loss of 0."""
     followed = solver.usual_outcome(index, basis)
     for way in (1, -1):
@@ -89,7 +148,7 @@ def nudged(values: Vector, way: int) -> Vector:
     return tuple([value + step * (1 + position**2 % 7) for position, value in enumerate(values)])
 
 
-def is_one_slip(fields: Sequence[Field], solver: Reworker, earlier: Sequence[Judged]) -> bool:
+def _is_one_slip(fields: Sequence[Field], solver: Reworker, earlier: Sequence[Judged]) -> bool:
     """Whether one slip gives the last of these answers: in the answer itself, in its working, or in a given."""
     at, field, reading = len(earlier) - 1, fields[len(earlier) - 1], earlier[-1].reading
     assert isinstance(field, NumberField) and reading is not None
@@ -118,7 +177,7 @@ def hidden_slips(fields: Sequence[Field], solver: Reworker, earlier: Sequence[Ju
     if (
         first is None
         or not isinstance(field := fields[first.at], NumberField)
-        or is_repeated(fields, earlier, first.at)
+        or _is_repeated(fields, earlier, first.at)
     ):
         return
     before = Basis(tuple(each for each in own if each.at < first.at))

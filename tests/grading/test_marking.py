@@ -139,6 +139,13 @@ def test_a_choice_carries_from_a_list_that_is_mostly_right_but_not_from_an_inven
     assert summary(marks(*issued, "0.7, 0.1, 0.1, 0.1|A")) == "wrong wrong"
 
 
+def test_where_the_instructors_numbers_let_rounding_change_a_choice_either_option_is_right(issue):
+    given = 'given = { classes = { a = 50, b = 50 }, counts = { x = [8, 9], y = [10, 9] }, present = ["x", "y"] }'
+    issued = issue(f'type = "naive-bayes"\n{given}')  # 0.0160 and 0.0162, which are both 0.016
+    assert summary(marks(*issued, "0.016, 0.0162|50%|a")) == "correct correct correct"
+    assert summary(marks(*issued, "0.016, 0.0162|50%|b")) == "correct correct correct"
+
+
 def test_the_scoring_policy_sets_each_share(issue):
     issued = issue(CHAIN, "scoring = { carried = 0.8, rounding = 0.25, partial = 0.5 }")
     shares = [mark.share for mark in marks(*issued, "4, 10|14|3.7")]
