@@ -12,6 +12,7 @@ V = TypeVar("V", bound=Value)
 
 DIGITS = 30
 _CONTEXT = Context(prec=DIGITS, Emax=99, Emin=-99)
+_SCALE: int = 10**DIGITS
 _TEN = Fraction(10)
 _FLAT = 50  # beyond this, sigmoid and tanh are flat, and their powers of e may overflow
 
@@ -45,14 +46,15 @@ def relu(value: Fraction) -> Fraction:
     return value if value > 0 else ZERO
 
 
+@lru_cache(maxsize=4096)  # the runs of one draw take mostly the same roots
 def sqrt(value: Fraction) -> Fraction:
     if value < 0:
         raise ValueError("the square root of a negative number")
-    square = value.numerator * value.denominator
-    root = isqrt(square)
-    if root * root == square:
-        return Fraction(root, value.denominator)
-    return Fraction(isqrt(value.numerator * 10 ** (2 * DIGITS) // value.denominator), 10**DIGITS)
+    top, bottom = int(value.numerator), int(value.denominator)
+    root = isqrt(top * bottom)
+    if root * root == top * bottom:
+        return Fraction(root, bottom)
+    return Fraction(isqrt(top * _SCALE * _SCALE // bottom), _SCALE)
 
 
 def _approximate(function: Callable[[Decimal], Decimal], value: Fraction) -> Fraction:

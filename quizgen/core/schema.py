@@ -70,8 +70,12 @@ def _encode(value: Any) -> Any:
         raise TypeError(f"cannot store a {type(value).__name__}")
     if value.denominator == 1:
         return int(value.numerator)
-    top, bottom = int(value.numerator), int(value.denominator)
-    places = places_of(exact(value), MAX_DIGITS // 2)
+    return _stored_fraction(int(value.numerator), int(value.denominator))
+
+
+@lru_cache(_REMEMBERED)
+def _stored_fraction(top: int, bottom: int) -> str | Decimal:
+    places = places_of(Fraction(top, bottom), MAX_DIGITS // 2)
     return f"{top}/{bottom}" if places is None else Decimal(f"{top * 10**places // bottom}e-{places}")
 
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Container, Hashable, Iterable
-from dataclasses import replace as replace_fields
 from typing import NamedTuple
 
 from msgspec import Raw
@@ -87,7 +86,7 @@ class Issuer:
 
     def _item(self, question: Question, index: int, solved: Solution, fields: Iterable[Field]) -> Item:
         source, record = question.sources[index], self._record
-        solved = replace_fields(solved, fields=tuple(fields))
+        solved = Solution(solved.given, tuple(fields), solved.run, solved.mistakes)
         if len(solved.fields) != len(question.fields):
             raise QuizgenError(f"the type '{source.type}' asks more parts in some draws than in others. Mend the type.")
         text = word(self._task(question, index), solved, record.settings.decimal, record.templates)

@@ -8,13 +8,14 @@ from typing import Any
 
 from quizgen.answers import ChoiceField, NumberField
 from quizgen.core.errors import QuizgenError
-from quizgen.core.exact import Vector
+from quizgen.core.exact import Fraction, Vector
 from quizgen.core.rng import Rng
 from quizgen.solver.rounding import allowances, outcome
 from quizgen.solver.solution import Solution, Task, solve
 from quizgen.solver.work import Rejected
 
 MAX_TRIES = 1000
+_HUNDREDTH = Fraction(1, 100)
 
 
 def draw(task: Task, rng: Rng, used: Collection[Hashable] = (), rejections: Counter[str] | None = None) -> Solution:
@@ -75,8 +76,8 @@ def _require_distinct(field: NumberField, mistakes: dict[str, Vector], may_agree
     for name, values in mistakes.items():
         if len(values) == len(field.key) and (_overlap(field, values, field.key) or _rounds_alike(field, values)):
             raise Rejected(f"the mistake '{name}' is too close to the key")
-    for (name, values), (other, others) in combinations(mistakes.items(), 2):
-        if _overlap(field, values, others) and not may_agree:
+    for (name, values), (other, others) in () if may_agree else combinations(mistakes.items(), 2):
+        if _overlap(field, values, others):
             raise Rejected(f"the mistakes '{name}' and '{other}' give the same answer")
 
 
@@ -92,6 +93,8 @@ def _require_out_of_reach(task: Task, given: Any, field: NumberField, mistakes: 
 
 def _rounds_alike(field: NumberField, values: Vector) -> bool:
     """Whether the mistake, as written down, would pass for the key or earn credit for rounding."""
+    if abs(values[0] - field.key[0]) > 2:  # the usual case, and no rounding moves a number so far
+        return False
     return all(a == b or field.is_rough(a, b) for a, b in zip(field.as_asked(values), field.key, strict=True))
 
 
@@ -99,6 +102,8 @@ def _overlap(field: NumberField, one: Vector, other: Vector) -> bool:
     if len(one) != len(other):
         return False
     for index, (a, b) in enumerate(zip(one, other, strict=True)):
-        if a != b and abs(a - b) > field.slack(index, a) + field.slack(index, b):
+        gap, at = abs(a - b), min(index, len(field.key) - 1)
+        # No slack is more than the interval's width and half a hundredth, and that is much quicker to find.
+        if gap > 2 * (field.high[at] - field.low[at]) + _HUNDREDTH or gap > field.slack(at, a) + field.slack(at, b):
             return False
     return True

@@ -80,6 +80,7 @@ class Work(Pencil):
         self._prefix = prefix
         # Most runs are for a key or a named mistake, and are much quicker for passing over the notes.
         self._is_plain = run.rounding is None and run.slip is None and run.trail is None
+        self._is_idle = self._is_plain and run.mistake is not None  # nor does it matter what would need rounding
 
     def scope(self, name: str) -> "Work":
         """The same recorder, with names under `name`, so that steps can be used twice."""
@@ -87,7 +88,8 @@ class Work(Pencil):
 
     def step(self, name: str, value: V, *, mistakes: Mistakes | None = None, places: int = 2) -> V:
         """A result that a student writes down, to `places` or more, on the way to an answer."""
-        return self._written(self._record(name, value, mistakes), "step", places)  # type: ignore[no-any-return]
+        recorded: V = self._record(name, value, mistakes)
+        return recorded if self._is_idle else self._written(recorded, "step", places)
 
     def part(
         self,
@@ -107,6 +109,8 @@ class Work(Pencil):
             places = places if run.places is None else run.places
             run.parts[full] = NumberPart(recorded, places, percent, unit, exact_to, run.rounds)
             recorded = self._answered(full, recorded)
+        if self._is_idle:
+            return recorded  # type: ignore[no-any-return]
         kind: Written = "answer" if full in run.rounded_answers else "part"
         return self._written(recorded, kind, (places or 0) + (2 if percent else 0))  # type: ignore[no-any-return]
 
@@ -182,8 +186,9 @@ class Work(Pencil):
 
     def show(self, **terms: Any) -> None:
         """Terms for the worked solution to print, so that templates do no arithmetic."""
-        for name, term in terms.items():
-            self._run.steps[self._prefix + name] = term
+        if self._is_plain and not self._is_idle:  # only the true run is printed
+            for name, term in terms.items():
+                self._run.steps[self._prefix + name] = term
 
     def state(self, **facts: Any) -> None:
         """Like `show`, but the question may print them too. Make them from the givens alone."""
@@ -246,7 +251,7 @@ class Work(Pencil):
         run = self._run
         if run.rounding is not None:
             return _each(value, run.rounding, kind, places)
-        if not run.rounds and (run.trail is not None or (run.mistake is None and self._is_plain)):
+        if not run.rounds and (run.trail is not None or self._is_plain):
             run.rounds = not all_fit(value, 100)
         return value
 
