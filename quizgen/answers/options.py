@@ -2,10 +2,11 @@
 
 import re
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from quizgen.answers.base import Reading, Readings, Wording
 from quizgen.answers.choice import LETTERS, ChoiceField
-from quizgen.answers.notation import NUMBERS, without_markup
+from quizgen.answers.notation import NUMBERS, in_digits, without_markup
 from quizgen.answers.phrases import (
     CONCLUSION,
     MAX_PROSE,
@@ -40,7 +41,6 @@ from quizgen.core.exact import DecimalMark
 Way = tuple[int, ...]  # the indices of the options that a text may name
 
 MAX_PIECES = 60
-_NO_FIT, _PART, _WHOLE = range(3)
 
 _NAMED = r"(?:(?:option|choice|letter|answer|ans)\b[ :=]*)?"
 _LETTER = re.compile(rf"{_NAMED}[(\[\"']?([a-z])[)\]\"'.:!]*", re.IGNORECASE)
@@ -64,6 +64,8 @@ _OFFERS = frozenset(["or", "maybe", "perhaps", "possibly", "could", "might", "al
 
 
 def read_options(text: str, field: ChoiceField, decimal: DecimalMark, wording: Wording) -> Readings:
+    if not field.select_all and (plain := _plain_answers(field.options).get(text)):
+        return plain
     text = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] else " ", text)
     options = _Options(field, decimal, Question(field.ask, wording))
     ways = options.chosen(text) or options.chosen_in_sentence(text)
@@ -80,6 +82,15 @@ def _forms(options: tuple[str, ...]) -> tuple[list[str], list[Tokens], list[str]
     texts = [" ".join(tidy(option).split()) for option in options]
     words = [tokens(text) for text in texts]
     return texts, words, [spelling(each) for each in words]
+
+
+@lru_cache(maxsize=4096)
+def _plain_answers(options: tuple[str, ...]) -> dict[str, Readings]:
+    """As most answers are typed: a letter or an option's text, where no option could be taken for a letter."""
+    if any(re.search(r"(?i)^\W*[a-z]\W*$| [a-z]$", option) for option in options):
+        return {}
+    names = (LETTERS, LETTERS.lower(), options)
+    return {name: Readings((Reading((index,)),)) for each in names for index, name in enumerate(each[: len(options)])}
 
 
 class _Options:
@@ -105,29 +116,26 @@ class _Options:
 
     def _named_by(self, text: str, roughly: bool) -> list[int]:
         """The one option meant, then any other that could be. An option's own text comes before a letter."""
-        found = self._by_text(text) or self._by_text(without_opening(text))
-        if letter := _LETTER.fullmatch(text.translate(_LOOK_ALIKES)) or _LETTER.fullmatch(without_opening(text)):
-            name = letter[1].upper()
+        said = without_opening(text)
+        found = self._by_text(text) or self._by_text(said)
+        letter = _LETTER.fullmatch(said.translate(_LOOK_ALIKES))
+        if letter and (name := letter[1].upper()):
             called = [i for i, option in enumerate(self._texts) if option == name or option.endswith(" " + name)]
-            lettered = self._by_letter(name)
-            is_bare = len(text) == 1 or text in self._texts
-            named = found + lettered if is_bare and found else lettered + found + called
-            return list(dict.fromkeys(named)) or self._by_initial(name.lower())
-        if found:
-            return found
-        if both := _LETTER_AND_TEXT.fullmatch(text):
-            said = self._by_text(both[2]) or (self._roughly(both[2]) if roughly else [])
-            if said and said == self._by_letter(both[1].upper()):
-                return said
-            if said and not re.match("[ai] [a-z]", text, re.IGNORECASE):
+            is_own = found and (len(text) == 1 or text in self._texts)
+            found = found + self._by_letter(name) if is_own else self._by_letter(name) + found + called
+        elif not found and (both := _LETTER_AND_TEXT.fullmatch(text)) and (lettered := self._by_letter(both[1])):
+            named = self._by_text(both[2]) or self._roughly(both[2], roughly)
+            if named == lettered:
+                return named
+            if named and not re.match("(?i)[ai] [a-z]", text):  # "a rabbit" has no letter
                 return []
-        return self._roughly(without_opening(text)) if roughly else []
+        return list(dict.fromkeys(found)) or self._roughly(said, roughly)
 
     def _several(self, text: str, roughly: bool) -> list[Way]:
         """The ways to cut the text into options, fewest cuts first. An option may hold separators itself."""
         text = text.strip("[]{} .;,") if text[0] in "[{" else text.rstrip(" ;,")
         if re.fullmatch("[A-Z]+|[a-z]+", text) and len(set(text)) == len(text):  # letters run together
-            chosen = [index for letter in text.upper() for index in self._by_letter(letter)]
+            chosen = [index for letter in text for index in self._by_letter(letter)]
             is_word = text.islower() and chosen != sorted(chosen)
             return [tuple(chosen)] if len(chosen) == len(text) and not is_word else []
         gaps = [match.span() for match in _SEPARATOR.finditer(text)]
@@ -148,7 +156,7 @@ class _Options:
         return ways[-1]
 
     def _by_letter(self, letter: str) -> list[int]:
-        return [index] if 0 <= (index := LETTERS.find(letter)) < len(self._texts) else []
+        return [index] if 0 <= (index := LETTERS.find(letter.upper())) < len(self._texts) else []
 
     def _by_text(self, text: str) -> list[int]:
         text = " ".join(text.split())
@@ -157,30 +165,21 @@ class _Options:
         typed = spelling(tokens(text))
         return _only([index for index, option in enumerate(self._spellings) if typed and option == typed])
 
-    def _by_initial(self, letter: str) -> list[int]:
-        """`R` for regression, where no option is lettered R."""
-        names = map(_content, self._words)
-        return _only([index for index, name in enumerate(names) if 0 < len(name) < 3 and name[0][0] == letter])
-
-    def _roughly(self, text: str) -> list[int]:
-        """With one slip, as the same number written another way, by its place, or in some of its words."""
-        if len(text) > MAX_PROSE + max(map(len, self._texts)):
+    def _roughly(self, text: str, is_allowed: bool) -> list[int]:
+        """As the same number written another way, by its place, or in some of its words."""
+        if not is_allowed or len(text) > MAX_PROSE + max(map(len, self._texts)):
             return []
-        typed = tokens(text)
-        slips = [index for index, words in enumerate(self._words) if is_slip(typed, words)]
-        if slips:
-            return [index for index in _only(slips) if not is_another_term(typed, self._words[index], self._question)]
-        return self._by_value(text) or self._by_number(text.lower()) or self._by_words(text)
+        return self._by_value(text) or self._by_number(text.lower()) or self._by_words(text.lower())
 
     def _by_value(self, text: str) -> list[int]:
         if (value := bare_number(text, self._decimal)) is None:
             return []
-        nouns = {word for word in tokens(text) if word.isalpha()} if re.search(r"\d", text) else set()
+        nouns = {word for word in tokens(in_digits(text.lower())) if word.isalpha() and not self._is_padding(word)}
         return _only(
             [
                 index
                 for index, option in enumerate(self._texts)
-                if nouns <= set(self._words[index])
+                if nouns <= {*self._words[index], "minus", "negative"}
                 and value in (bare_number(option, self._decimal), bare_number(option.removesuffix("%"), self._decimal))
             ]
         )
@@ -223,32 +222,37 @@ class _Options:
         return {word for names in self._names for word in names[0]}
 
     def _by_words(self, text: str) -> list[int]:
-        """The one option that has all the typed words, but for those that any answer to this question might have."""
-        if len(tokens(text)) > 3 and _holds(self._question.asked, tokens(text)):  # the question, copied
+        """The one option that has the typed words in their order, but for those that any answer might have."""
+        if len(tokens(text)) > 3 and " ".join(tokens(text)) in " ".join(self._question.asked):  # the question, copied
             return []
-        typed = _content(tokens(self._in_our_terms(text := text.lower())))
-        said = [word for word in typed if not self._is_padding(word) or (word == "a" and word not in self._vocabulary)]
-        if len(said) == 1 and len(typed) > 1 and said[0].isalpha() and len(said[0]) == 1:  # "B is the generator"
-            return self._named_by(said[0], roughly=False)
         if re.search(r"\b(?:is|was|it) (?:right|correct)\W*$", text):  # the option, or the network that it names?
             return []
-        fits = [
-            _WHOLE if any(self._fit(typed, name) == _WHOLE for name in others) else self._fit(typed, own)
-            for own, *others in self._names
-        ]
-        return _only([index for index, fit in enumerate(fits) if fit == max(fits) != _NO_FIT])
+        typed = _content(tokens(self._in_our_terms(text)))
+        said = [word for word in typed if not self._is_padding(word) or (word == "a" and word not in self._vocabulary)]
+        if len(said) == 1 < len(typed) and re.fullmatch("[a-z]", said[0]):  # "B is the generator"
+            return self._named_by(said[0], roughly=False)
+        if whole := [
+            index
+            for index, names in enumerate(self._names)
+            if any(len(self._places(typed, name)) == len(name) > 0 for name in names)
+        ]:
+            return _only(whole)
+        partly = {index: found for index, names in enumerate(self._names) if (found := self._places(typed, names[0]))}
+        return [index for index in _only(list(partly)) if self._is_enough(self._names[index][0], partly[index])]
 
     def _in_our_terms(self, text: str) -> str:
         """With signs, numbers and code written as the options write them."""
-        text = re.sub(r"\b(?:tf\.)?(?:keras\.|layers\.|losses\.|nn\.)+|(?<=[a-z])\([xz]\)$", "", text)
+        text = re.sub(r"-+>|→|(?<=[a-z])\([xz]\)$", " ", text)
+        text = re.sub(r"\b(do|does|did|is|are|was)n'?t\b", r"\1 not", text)
         for sign, words in _COMPARISONS.items():
             if sign in self._vocabulary:
                 text = re.sub(rf"\b(?:{words})\b", sign, text)
-        if self._vocabulary.isdisjoint(ORDINALS):  # "the first input"
-            text = re.sub(rf"\b({_ORDINAL}) (?!one\b)([a-z]+)", lambda said: f"{said[2]} {ORDINALS[said[1]]}", text)
-        noun, _, number = text.partition(" ")
-        if str(NUMBERS.get(number)) in self._vocabulary:  # "input three"
-            text = f"{noun} {NUMBERS[number]}"
+        for one, other in (pair for words in self._words for pair in pairwise(words)):
+            spellings = [one + other]  # "kmeans"
+            spellings += [f"{one} {word}" for word, number in NUMBERS.items() if str(number) == other]
+            spellings += [f"{word} {one}" for word, number in ORDINALS.items() if str(number) == other]
+            if one.isalpha() and any(each in text for each in spellings):
+                text = re.sub(rf"\b(?:{'|'.join(map(re.escape, spellings))})\b", f"{one} {other}", text)
         return text if "=" in self._vocabulary else re.sub("(?<![<>!])=|looks like|#", " is ", text)
 
     def _is_padding(self, word: str) -> bool:
@@ -257,40 +261,38 @@ class _Options:
         return word in FILLERS or word in SORTS or stem(word) in map(stem, self._question.asked)
 
     def _is_sort(self, word: str) -> bool:
-        """Whether a word after an option only says what sort of thing it is, as the story does: "blues music"."""
+        """Whether a word after an option only says what sort of thing it is, as the story does: "spam email"."""
         is_noun = word.isalpha() and not is_changing(word) and not re.match("|".join([*_EXTREMES, "wors|bad"]), word)
         return is_noun and word not in DENIALS | self._vocabulary and word in self._question.words
 
-    def _fit(self, typed: Tokens, name: Tokens) -> int:
-        """How much of a name the words give, in its order."""
+    def _places(self, typed: Tokens, name: Tokens) -> list[int]:
+        """Where a name has the typed words, in their order. None, if a word that matters is not there."""
         if name and typed[:-1] == name and len(name[-1]) > 2 and self._is_sort(typed[-1]):
-            return _WHOLE
+            typed = name
         found: list[int] = []
         for word in typed:
             rest = range(found[-1] + 1 if found else 0, len(name))
             if (at := next((at for at in rest if self._is_same_word(word, name[at])), None)) is not None:
                 found.append(at)
             elif not self._is_padding(word):
-                return _NO_FIT
-        if found and len(found) == len(name):
-            return _WHOLE
-        return _PART if found and self._is_enough(name, found) else _NO_FIT
+                return []
+        return found
 
     def _is_enough(self, name: Tokens, found: list[int]) -> bool:
         """Whether some words of a name, given by their places in it, can stand for it all."""
-        given = [name[at] for at in found]
-        left_out = {word for at, word in enumerate(name) if at not in found}
-        skipped = left_out & set(name[found[0] : found[-1]])
         is_sentence = sum(map(str.isalpha, name)) > 3
-        if sum(set(given) <= set(names[0]) for names in self._names) > 1:
-            return False
         if found == [0] and name[0] in ("yes", "no", "true", "false"):  # "No, because it is too small"
             return is_sentence or name[0] == "yes"
-        if left_out & (DENIALS | {"and", "-"}) or skipped & _SIGNS:
+        left_out = {word for at, word in enumerate(name) if at not in found}
+        skipped = left_out & set(name[found[0] : found[-1]])
+        # A denial bears on the words after it and on the one before.
+        if left_out & DENIALS & set(name[: found[-1] + 2]) or left_out & {"and", "-"} or skipped & _SIGNS:
             return False
-        telling = [word for word in given if word.isalpha() and len(word) > 2 and word not in FILLERS]
-        if is_sentence:  # one word of it, or words of the question, might have come from anywhere
-            return len(telling) > 1 and not all(word in self._question.asked for word in telling)
+        telling = [name[at] for at in found if re.fullmatch(r"[^\W\d]{3,}", name[at]) and name[at] not in FILLERS]
+        if is_sentence and len(telling) == 1:  # but "examples" is not "too few examples"
+            return telling[0] not in self._question.words and not any(map(is_changing, name[: found[-1]][-2:]))
+        if is_sentence:  # words of the question might have come from anywhere
+            return not set(telling) <= set(self._question.asked)
         # Neither "mean error" nor "error" is mean squared error.
         return not any(word.isalpha() for word in skipped - FILLERS) and not MEASURES.issuperset(telling)
 
@@ -356,6 +358,8 @@ class _Options:
         for wanted, opposite in (_EXTREMES, _EXTREMES[::-1]):
             if re.match(rf"(?:(?:has|gets|got|is) )?(?:the |a )?(?:{opposite})", said) and re.search(wanted, asked):
                 return True
+        if re.match("wins|won|beats", said) and re.search("loss|error|wors", asked):
+            return True
         # "A (discriminator)" gives model A another role in the story than the one that was asked for.
         role = _content(tokens(re.split(r"[,;]", said)[0]))
         is_role = len(role) == 1 and len(role[0]) > 1 and not self._is_padding(role[0])
@@ -373,7 +377,7 @@ class _Options:
 
     def _quoted(self, said: str) -> list[Way]:
         """The options that a remark gives in full. A value that no option has counts as another one."""
-        if bare_number(said, self._decimal) is None:
+        if re.search("[a-z] ", said) or bare_number(said, self._decimal) is None:
             return self.chosen(said)[:1]
         are_values = all(bare_number(option, self._decimal) is not None for option in self._texts)
         return [tuple(self._by_value(said)) or (-1,)] if are_values else []
@@ -381,10 +385,6 @@ class _Options:
 
 def _only(indices: list[int]) -> list[int]:
     return indices if len(indices) == 1 else []
-
-
-def _holds(words: Tokens, part: Tokens) -> bool:
-    return f" {' '.join(part)} " in f" {' '.join(words)} "
 
 
 def _content(words: Tokens) -> Tokens:
@@ -402,8 +402,8 @@ def _other_names(words: Tokens) -> list[Tokens]:
         known = [_content(tokens(name.replace("=", " "))) for name in row]
         if words in known:
             names += known
-    if len(words) > 1 and all(word.isalpha() and len(word) > 2 for word in words):
-        names.append(("".join(word[0] for word in words),))  # RL
+    if words and all(word.isalpha() and len(word) > 2 for word in words):
+        names.append(("".join(word[0] for word in words),))  # RL, or R where no option is lettered R
     if len(words) > 2 and set(words) <= {"0", "1"}:
         names.append(("".join(words),))  # one-hot, run together
     if len(words) == 3 and words[1] in _COMPARISONS:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
 from quizgen.answers.base import Wording
-from quizgen.answers.text import folded, is_one_edit, searchable
+from quizgen.answers.text import edits, folded, searchable
 from quizgen.answers.vocabulary import TERMS
 
 Tokens = tuple[str, ...]
 
-SLIP_FROM = 6  # letters. With one fewer, a letter may still be dropped or swapped, but not changed or added.
+SLIP_FROM = 6  # letters. In a shorter word two may still be swapped, and one of five may be dropped.
 MAX_PROSE = 400  # characters in which an answer is looked for
 _MAX_CUTS = 20
 
@@ -20,6 +20,7 @@ _PUNCTUATION = frozenset(".,;:!?'\"()[]{}`")
 _OPENING = (
     r"(?i)^(?:(?:the |my )?answer(?: is |\s*[:=]\s*)|it'?s |it is )?"
     r"(?:(?:an?|the) (?=[^\W\d]\w)(?!(?:is|or|and|as|because|since) ))?"  # in "A is right" it is no article
+    r"(?:(?:tf|torch|np|keras|nn|f|functional|layers|losses|activations)\.(?=[a-z]))*"
 )
 
 _NO = "❌❎✖✗✘🚫👎🙅"
@@ -38,7 +39,7 @@ _CHAT = (
     r"|lol|lmao|ha(?:ha)+|tbh|imo|ig|sorry|thanks|thank you|u+m+|uh+|hm+|erm|ok|okay|duh|bruh|yay|tho|though)"
 )
 REASON = r"\b(?:because|becuase|becasue|bec|bc|b/c|bcs|bcz|cuz|coz|cause|since|due to|given that)\b"
-CONCLUSION = r"\b(?:so|therefore|thus|hence|meaning|(?:which|that) means)\b|∴"
+CONCLUSION = r"\b(?:(?<!or )(?<!-)so|therefore|thus|hence|meaning|(?:which|that) means)\b|∴"
 _COMPARED = r"(?:high|low|bigg|larg|small|great|few|clos|near)e(?:r|st)|most|more|least|less"
 # Where a remark on an option or a word may start.
 _CUT = (
@@ -48,6 +49,7 @@ _CUT = (
     r"|(?<= )(?:with no|without|not|never|rather than|instead of)\b"
     r"|(?<=^[b-h] )(?=(?:it|the|they|this|that)'?s?\b)"  # B it is lower
     rf"|(?<= )(?:has|have|had|gives|gets|got|is) (?:the |a )?(?:{_COMPARED})\b"  # yard has the lower SD
+    r"|(?<= )(?:wins|won|beats|is better)\b"
     r"|(?<= )(?:with|at|by) (?:[a-z]+ ){0,3}\.?\d|(?<=[a-z]{2}) (?=\d*\.\d|\d+%)"  # rabbit at 52%, rabbit 0.52
     r"|(?<=[a-z]{3}) (?=[a-z](?:\([a-z]\))? ?=)"  # identity f(z) = z
     r"|(?<=[a-z]{3}) (?=and(?: \w+){1,2} (?:is|has) )"  # A is the generator and B is not
@@ -104,7 +106,7 @@ def spelling(words: Tokens) -> str:
 @lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     """The same for overfit, overfits, overfitted and overfitting."""
-    bare = re.sub(r"(?<=[a-z]{3})(?:ing|ed|es|(?<!s)s|e)$", "", word)
+    bare = re.sub(r"(?<=[a-z]{3})(?:ing|ed|es|(?<!s)s|e)$", "", re.sub("ies$", "y", word))
     return re.sub(r"(?<=[a-z]{2})([a-z])\1$", r"\1", bare)
 
 
@@ -112,9 +114,8 @@ def is_slip(typed: Tokens, target: Tokens) -> bool:
     """One letter added, dropped, changed or swapped; but "type I" is not "type II", nor "conv1d" "conv2d"."""
     one, other = spelling(typed), spelling(target)
     letters = sum(map(str.isalpha, other))
-    if letters < SLIP_FROM - 1 or not is_one_edit(one, other):
-        return False
-    if letters < SLIP_FROM and not (one[0] == other[0] and (len(one) < len(other) or sorted(one) == sorted(other))):
+    is_light = one[:1] == other[:1] and 3 < len(one) <= letters and (len(one) < letters or sorted(one) == sorted(other))
+    if not (is_light or letters >= SLIP_FROM) or edits(one, other) != 1:
         return False
     if [c for c in one if not c.isalpha()] != [c for c in other if not c.isalpha()]:
         return False

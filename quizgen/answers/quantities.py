@@ -1,7 +1,7 @@
 """Reads a numeric answer: finds it among the remarks, parses it, and brings it to the key's scale."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import product
 from math import factorial
@@ -10,54 +10,40 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from quizgen.answers.base import Reading, Readings, Wording
-from quizgen.answers.grammar import HOLE, Entry, Style, parse, read_numeral
-from quizgen.answers.labels import Bare, with_references, without_work
+from quizgen.answers.grammar import HOLE, Entry, Style, parse
+from quizgen.answers.labels import SEVERAL, Bare, is_result, with_references, without_work
 from quizgen.answers.notation import in_digits, powers_of_ten, without_markup
 from quizgen.answers.number import EMPTY, NumberField
-from quizgen.answers.phrases import CONCLUSION, MAX_PROSE, REASON, Question, has_second_thoughts, without_chat
+from quizgen.answers.phrases import MAX_PROSE, Question, without_chat
+from quizgen.answers.remarks import free_numbers, refuse_change, rivals, statements
 from quizgen.answers.text import Unreadable, folded, refuse_spreadsheet_error, tidy
 from quizgen.answers.vocabulary import (
     FACTORS,
     ORDINALS,
     PERCENT,
     PERCENT_WORD,
-    SMALL_WORDS,
+    RELATIVE,
     WORD,
-    changing_word,
     factor_in,
-    is_changing,
 )
 from quizgen.core.exact import ONE, ZERO, DecimalMark, Fraction, rounded
 
 MAX_PER_ENTRY = 30  # characters, on top of MAX_PROSE
-MAX_CUTS = 6  # places at which a remark may start
 
-_PLAIN = re.compile(r"-?(?:0|[1-9]\d{0,8})(?:\.(?:\d{1,2}|\d{4,6}))?")  # one reading, whatever the decimal mark
+# As most answers are typed. The numeral has one reading, whatever the decimal mark.
+_PLAIN = re.compile(r"-?(?:0\.\d{3}|(?:0|[1-9]\d{0,8})(?:\.(?:\d{1,2}|\d{4,6}))?)%?")
+_DRESSING = re.compile(r"(?i)^(?:(?:answer|ans) ?[=:] ?|[~≈])?[(\[]?|[)\]]?\.?$")
+_PLAIN_GAP = re.compile(r"[,;] ?|[ \n]")
 _ROUNDED = re.compile(
     r"[ ,(]+(?:(?:when |after )?round(?:ed|ing)(?: up| down| off)?\b ?)?(?:(?:to )?(?:\d|one|two|three) ?"
     r"(?:d\.?p|s\.?f|decimals?(?: places?)?|places|sig figs?)|to (?:the )?nearest [a-z ]+?|(?<=up)|(?<=down))"
     r"(?![a-z])[.)]*(?=\W*$| ?[=:]| is)"
 )
-_NUMBER = re.compile(r"(?<![\w.])\.?\d")  # the start of one that is not part of a name
-_ASIDE = re.compile(r"(?<=[\w%)\]$€£.]) +\(((?:[^()]|\([^()]*\))*)\)(?=\s*(?:$|[,;.\n]|and\b))")
-_REASON = re.compile(REASON)
-_CONDITION = rf"{CONCLUSION}|(?:as|after|when|with|using|from|for|at|which|where)\b|over \d+ [a-z]"
-_REMARK = re.compile(rf"[,;.!?]+ |\n| -+ (?=[a-z])|(?<= )(?:{_CONDITION}|(?:is|are|but)\b)")
-# Only a remark that starts like this may have a number of its own: "3.2 after 1 step", but not "3.2, 1 step".
-_EXPLANATION = re.compile(rf"\(|\W*(?:{REASON}|{_CONDITION}|(?:not|nearly|almost|close|out of|they (?:add|sum))\b)")
-_AGAIN = re.compile(r",? (?:or|aka|i\.e\.?),? |(?<=[\d%]) ?~ ?|(?<=[\d%]),? rounded (?=-?\d)")
-# Another number is offered, or something is still to be done to this one.
-_OFFER = re.compile(
-    r"\b(?:or|but|maybe|perhaps|possibly|could|might|should|unless|otherwise|then)\b(?:\W+[a-z']+){0,4}\W+\d"
-    r"|^[\s,;(]*(?:[-+*×x/^] ?\d+(?![\d.]| ?[-+*×x/])|(?:plus|minus|times|add|and)\b)"
-)
-# A number that is no operand, and no step on the way to another.
-_FREE_NUMBER = re.compile(
-    r"(?<![\w.,/^*×+√])(?<![-+*×x/÷] )(?<!minus )(?<!negative )-?\.?\d++(?:[.,/]\d++)*+%?+(?! ?[-+*×x/÷^=≈→])"
-)
 _HOLE = re.compile(
     rf"{re.escape(EMPTY)}|(?<![^\s,;(\[])(?:\?+|_+)(?![^\s,;)\]])|(?:^|(?<=[,;])) *(?:-+|idk|n/a) *(?=;|,(?!\d)|$)"
 )
+_AGAIN = re.compile(r"^[\s,;.!?(~]*(?:(?:or|aka|i\.e\.?|rounded|so),? )?")
+_UNTOLD = "the words cannot be told from the answer"
 _LIST_AS_DATE = re.compile(r"\d\d?[, ]+\d\d?[, ]+(?:19|20)\d\d")
 _ANY_NUMBER = NumberField(part="", key=(ZERO,), low=(), high=())
 
@@ -69,12 +55,16 @@ class _Box(NamedTuple):
     decimal: DecimalMark
     question: Question
 
+    def nouns(self, text: str) -> frozenset[str]:
+        """The words that cannot change a number's meaning here, because it was asked for in them."""
+        asked = [word for word in RELATIVE.intersection(text.split()) if word in self.question.asked]
+        return _unit(self.field.unit)[1].union(asked)
+
 
 def read_numbers(text: str, field: NumberField, decimal: DecimalMark, wording: Wording) -> Readings:
     box = _Box(field, decimal, Question(field.ask, wording))
-    plain = text.split(", ")
-    if len(plain) == len(field.key) and all(map(_PLAIN.fullmatch, plain)):  # as most answers are
-        return _readings([list(map(_plain_entry, plain))], text, Bare(text), box)
+    if len(plain := _plain_entries(text)) == len(field.key):
+        return _readings([plain], text, Bare(text), box)
     refuse_spreadsheet_error(text)
     text = re.sub("   +", "  ", text)
     if len(text) > MAX_PROSE + MAX_PER_ENTRY * len(field.key):
@@ -82,13 +72,19 @@ def read_numbers(text: str, field: NumberField, decimal: DecimalMark, wording: W
     said = _plainly(text, box)
     readings = _read_among_remarks(said, box)
     # Beside a wrong reading, the right number may have been the answer after all.
-    others = _FREE_NUMBER.findall(re.sub(r"\w\([^()]*\)", "", with_references(said))) if len(field.key) == 1 else []
+    others = free_numbers(with_references(said)) if len(field.key) == 1 and re.search(r"[a-z =].*\d", said) else []
     if re.fullmatch(r"1?\d!", text):  # a cheer, or a factorial
-        others += [text[:-1], str(factorial(int(text[:-1])))]
-    if len(others) < 2 and not re.search(r"[^\W\d].*\d", said):
-        return readings
+        others.append(str(factorial(int(text[:-1]))))
     possible = [reading for other in others for reading in _alone(other, box)]
     return replace(readings, possible=(*readings.possible, *possible))
+
+
+@lru_cache(maxsize=16384)
+def _plain_entries(text: str) -> tuple[Entry, ...]:
+    numerals = _PLAIN_GAP.split(_DRESSING.sub("", text.replace(" percent", "%")))
+    if not all(map(_PLAIN.fullmatch, numerals)):
+        return ()
+    return tuple(Entry(Fraction(each.rstrip("%")), PERCENT if "%" in each else None) for each in numerals)
 
 
 @lru_cache(maxsize=4096)
@@ -101,15 +97,9 @@ def bare_number(text: str, decimal: DecimalMark) -> Fraction | None:
 
 def _alone(text: str, box: _Box) -> tuple[Reading, ...]:
     try:
-        return _read_statement(text, box, loosely=False).meant
+        return _read_statement(text, box).meant
     except Unreadable:
         return ()
-
-
-@lru_cache(maxsize=16384)
-def _plain_entry(numeral: str) -> Entry:
-    value = read_numeral(numeral.removeprefix("-"), ".")
-    return Entry(-value if numeral[0] == "-" else value)
 
 
 def _plainly(text: str, box: _Box) -> str:
@@ -154,85 +144,37 @@ def _read_among_remarks(text: str, box: _Box) -> Readings:
     """The first statement in the text that reads as an answer of the right length; or else one of another length."""
     count = len(box.field.key)
     misfit, failure = None, None
-    # "layer 2" is first taken for a name, then for a value; and labels first need a sign, then do not.
-    named = with_references(text)
-    for spelling, loosely in dict.fromkeys([(named, False), (named, True), (text, True)]):
-        for statement, remarks in _statements(spelling, count):
+    for spelling in dict.fromkeys([with_references(text), text]):  # "layer 2" is a name, or failing that a value
+        for work, statement, remarks in statements(spelling, count):
             try:
-                readings = _read_with_remarks(statement, remarks, box, loosely)
+                readings = _read_statement(statement, box)
+                if work and not is_result(statement, work, box.question):
+                    continue
+                for remark in remarks:
+                    readings = _with_remark(readings, remark, box)
             except Unreadable as error:
                 failure = failure or error
                 continue
             if len(readings.meant[0].values) == count:
-                has_list = count > 1 and len(_NUMBER.findall(" ".join(remarks))) >= count
-                doubt = "more numbers than were asked for" if has_list else ""
-                return replace(readings, doubt=readings.doubt or doubt)
-            if not misfit:
-                # A list is too long or too short for certain only if no words may have hidden its end.
-                is_whole = statement == text and not re.search(r"[^\W\d].*\d.*[^\W\d].*\d", text) and not loosely
-                misfit = readings if is_whole else replace(readings, doubt="the words cannot be told from the answer")
+                return readings
+            # A list is too long or too short for certain only if no words may have hidden its end.
+            is_whole = statement == text and not re.search(r"[^\W\d].*\d", text)
+            misfit = misfit or (readings if is_whole else replace(readings, doubt=_UNTOLD))
     if not misfit:
         raise failure or Unreadable("not read as a number")
     return misfit
 
 
-def _statements(text: str, count: int) -> Iterator[tuple[str, list[str]]]:
-    """The parts of the text that may be the answer, the likeliest first, each with the remarks that it leaves out."""
-    remarks: list[str] = []
-    # Words in brackets are nouns or labels, and a list may bracket its rows. The rest are asides: "110 (90 + 20)".
-    asides = [
-        aside
-        for aside in _ASIDE.finditer(text)
-        if _NUMBER.search(text[: aside.start()])
-        and (_NUMBER.search(aside[1]) or len(aside[1].split()) > min(count, 2))
-        and (count == 1 or re.search(r"[^\W\d]|[\d ][-+*×] |\d[-+*×]\d|=", aside[1]))
-    ]
-    for aside in reversed(asides):
-        text, remarks = text[: aside.start()] + text[aside.end() :], [aside[0].strip(), *remarks]
-    reason = _REASON.search(text)
-    if reason and _NUMBER.search(text[: reason.start()]):
-        text, remarks = text[: reason.start()].rstrip(" ,;.(-"), [text[reason.start() :], *remarks]
-    yield text, remarks
-    if count > 1 and (so := re.search(rf"(?s).*(?:{CONCLUSION}|\bthen\b)[ ,]*", text)):
-        yield text[so.end() :], remarks
-    starts = [cut.start() for cut in _REMARK.finditer(text) if re.search(r"\d", text[: cut.start()])]
-    for start in reversed(starts[-MAX_CUTS:]):
-        yield without_chat(text[:start].rstrip(" ,")), [text[start:], *remarks]
-
-
-def _read_with_remarks(statement: str, remarks: list[str], box: _Box, loosely: bool) -> Readings:
-    """A second number is allowed only where it is the first one again: `0.25 or 25%`, `86% (6/7)`."""
-    first, *again = _AGAIN.split(statement) if len(box.field.key) == 1 else [statement]
-    readings = _read_statement(first, box, loosely)
-    others = [_read_statement(other, box, loosely).meant for other in again]
-    for remark in remarks:
-        said = without_chat(remark.strip(" ,;.!?()\n"))
-        if len(box.field.key) == 1 and not _REASON.match(remark) and (other := _alone(said.removeprefix("or "), box)):
-            # A bracket may give some other quantity its value: "9 (y = -2)".
-            if _agree(readings.meant, other) or not (remark[0] == "(" and re.match(r"[^=]*[^\W\d][^=]*=", said)):
-                others.append(other)
-        else:
-            _check_remark(remark, box)
-            # What follows "so" is the answer if it can be read at all: "9, so ReLU makes it 0".
-            if not loosely and re.match(rf"\W*(?:{CONCLUSION}).* -?\.?\d", remark):
-                raise Unreadable("several numbers in one box")
-    if not all(_agree(readings.meant, other) for other in others):
-        raise Unreadable("several numbers in one box")
-    return replace(readings, meant=(*readings.meant, *(each for other in others for each in other)))
-
-
-def _check_remark(remark: str, box: _Box) -> None:
-    words = re.findall(WORD, remark)
-    has_number = _NUMBER.search(remark)
-    if has_second_thoughts(remark) or _OFFER.search(remark) or (has_number and not _EXPLANATION.match(remark)):
-        raise Unreadable("more than a number")
-    if has_number or _REASON.match(remark) or re.match(CONCLUSION, remark):
-        return
-    # A remark may be part of the number ("16, squared", "16 (in thousands)") or deny it ("16 is too big").
-    content = [word for word in words if word not in SMALL_WORDS and word not in ("sign", "but", "front", "which")]
-    is_close = all(map(is_changing, content)) or words[0] == "is" or factor_in(remark.replace("%", ""))
-    if is_close and (word := changing_word(remark, _unit(box.field.unit)[1])):
-        raise Unreadable(f"'{word}' may change the meaning")
+def _with_remark(readings: Readings, remark: str, box: _Box) -> Readings:
+    """A remark may give the same number again (`0.25 or 25%`), but may not change it or offer another."""
+    count = len(box.field.key)
+    again = _alone(in_digits(without_chat(_AGAIN.sub("", remark).rstrip(" .)"))), box) if count == 1 else ()
+    if _agree(readings.meant, again):
+        return replace(readings, meant=(*readings.meant, *again))
+    refuse_change(remark, box.nouns(remark))
+    if any(count > 1 or not _agree(readings.meant, _alone(each, box)) for each in rivals(remark, count, box.question)):
+        raise Unreadable(SEVERAL)
+    return replace(readings, doubt=_UNTOLD) if 1 < count <= len(free_numbers(remark)) else readings
 
 
 def _agree(readings: tuple[Reading, ...], others: tuple[Reading, ...]) -> bool:
@@ -245,16 +187,15 @@ def _agree(readings: tuple[Reading, ...], others: tuple[Reading, ...]) -> bool:
     return False
 
 
-def _read_statement(text: str, box: _Box, loosely: bool) -> Readings:
-    count = len(box.field.key)
-    bare = without_work(text, count, box.question, loosely)
+def _read_statement(text: str, box: _Box) -> Readings:
+    bare = without_work(text, len(box.field.key), box.question)
     parses = _parses(bare.text, box)
     if bare.as_listed:
         parses += _parses(bare.as_listed, box)
     return _readings(parses, text, bare, box)
 
 
-def _readings(parses: list[list[Entry]], text: str, bare: Bare, box: _Box) -> Readings:
+def _readings(parses: Sequence[Sequence[Entry]], text: str, bare: Bare, box: _Box) -> Readings:
     (entries, *others), field = parses, box.field
     for entry in entries:
         if entry.fraction and _is_copied(entry.fraction, box.question.text):
@@ -294,7 +235,7 @@ def _parses(text: str, box: _Box) -> list[list[Entry]]:
     failure = None
     for spelling, style in product(_spellings(text, box), _styles(text, box)):
         try:
-            entries = parse(spelling, style, _unit(box.field.unit)[1])
+            entries = parse(spelling, style, box.nouns(text))
         except Unreadable as error:
             failure = failure or error
             continue
@@ -308,7 +249,7 @@ def _parses(text: str, box: _Box) -> list[list[Entry]]:
         return [misfit]
     if failure and not misfit:
         raise failure
-    raise Unreadable("several numbers in one box" if count == 1 else "entries are missing")
+    raise Unreadable(SEVERAL if count == 1 else "entries are missing")
 
 
 def _spellings(text: str, box: _Box) -> Iterator[str]:
@@ -352,7 +293,7 @@ def _styles(text: str, box: _Box) -> list[Style]:
     return [Style(mark, part, join) for join, part, mark in product(spaces, commas, marks)]
 
 
-def _scaled(entries: list[Entry], field: NumberField) -> tuple[Reading, ...]:
+def _scaled(entries: Sequence[Entry], field: NumberField) -> tuple[Reading, ...]:
     """An entry that states no scale may be in the field's (82, 16.96 thousand) or in none (0.82, 16960)."""
     worth = _unit(field.unit)[2]
     asked = PERCENT if field.percent else worth
@@ -365,7 +306,7 @@ def _scaled(entries: list[Entry], field: NumberField) -> tuple[Reading, ...]:
     return tuple(dict.fromkeys(_reading(entries, scale, stored) for scale in scales))
 
 
-def _reading(entries: list[Entry], unstated: Fraction, stored: Fraction) -> Reading:
+def _reading(entries: Sequence[Entry], unstated: Fraction, stored: Fraction) -> Reading:
     values = []
     for entry in entries:
         factor = entry.factor or (FACTORS["million"] if _is_millions(entry, stored) else unstated)
@@ -378,7 +319,7 @@ def _is_millions(entry: Entry, stored: Fraction) -> bool:
     return entry.nouns == "m" and (entry.money or stored > 1)
 
 
-def _rescaled(entries: list[Entry], field: NumberField, question: Question) -> Iterator[Reading]:
+def _rescaled(entries: Sequence[Entry], field: NumberField, question: Question) -> Iterator[Reading]:
     """What the entries mean if "m" is million, or if the wording sets a scale that the field does not."""
     if any(entry.nouns.split()[:1] == ["m"] for entry in entries):
         yield _reading(entries, FACTORS["million"], _unit(field.unit)[2])
@@ -408,13 +349,10 @@ def _doubt(typed: str, bare: Bare, reading: Reading, field: NumberField) -> str:
             return "the work or the numbering cannot be told from the answer"
         if re.sub(r"[^\d-]", "", text) == re.sub(r"[^\d-]", "", field.key_text()):
             return "the right digits, but not parted as the key is"
-    elif bare.has_names and (reading.has_holes or field.accepts(_in_key_order(reading, field))):
+    elif bare.has_names and (
+        reading.has_holes or field.matches(tuple(sorted(reading.values)), tuple(sorted(field.key)))
+    ):
         return "the labels may give another order"
     elif _LIST_AS_DATE.fullmatch(text) and abs(field.key[-1]) < 100:
         return "a spreadsheet may have made a date of it"
     return ""
-
-
-def _in_key_order(reading: Reading, field: NumberField) -> tuple[Fraction, ...]:
-    ranks = sorted(range(len(field.key)), key=field.key.__getitem__)
-    return tuple(value for _, value in sorted(zip(ranks, sorted(reading.values), strict=True)))

@@ -65,11 +65,11 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFC", bare)
 
 
-def is_one_edit(one: str, other: str) -> bool:
-    """One character added, dropped or changed, or two swapped."""
+def edits(one: str, other: str) -> int:
+    """How many characters were added, dropped, changed or swapped, counted up to four."""
     from rapidfuzz.distance import OSA  # 9 ms to load, which most commands can save
 
-    return OSA.distance(one, other, score_cutoff=1) == 1
+    return OSA.distance(one, other, score_cutoff=3)
 
 
 @lru_cache(maxsize=4096)

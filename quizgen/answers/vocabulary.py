@@ -4,7 +4,7 @@ import re
 from collections.abc import Container
 from functools import lru_cache
 
-from quizgen.answers.text import is_one_edit
+from quizgen.answers.text import edits
 from quizgen.core.exact import Fraction
 
 PERCENT = Fraction(1, 100)
@@ -20,7 +20,7 @@ FACTORS = {
     **dict.fromkeys(_words("million millions mn"), Fraction(10**6)),
     **dict.fromkeys(_words("billion billions bn"), Fraction(10**9)),
 }
-PERCENT_WORD = r"(?<![^\W\d])(?:per ?cent(?:s|age|o)?|pct|pour ?cents?|por ?ci?ento|pro[zc]ent|процент\w*)\b"
+PERCENT_WORD = r"(?<![^\W\d])(?:p(?:er|re) ?[cs]e?nt(?:s|age|o)?|pct|pour ?cents?|por ?ci?ento|pro[zc]ent|процент\w*)\b"
 
 # These deny or hedge an answer wherever they stand, even in the work before it.
 HEDGES = _words(
@@ -28,8 +28,8 @@ HEDGES = _words(
     "non pas ou nicht kein keine oder nao niet nie lub veya degil atau bukan не или نه"
 )
 _BOUNDS = _words(
-    "no less more fewer least most over under above below up down higher lower greater smaller bigger almost nearly "
-    "beyond within max maximum minimum onwards upwards jk kidding nvm oops wrong off too "
+    "no few many least most up down greater smaller bigger almost nearly "
+    "beyond within max maximum minimum onwards upwards jk kidding nvm oops too "
     "mas mais moins mehr weniger piu больше меньше"
 )
 _OPERATIONS = _words(
@@ -50,7 +50,9 @@ _MONTHS = _words(
     "jan feb mar apr may jun jul aug sep sept oct nov dec january february march april june july august september "
     "october november december ene abr ago dic janv fev fevr mars avr mai juin juil aout mrz okt dez am pm"
 )
-_CHANGING = HEDGES | _BOUNDS | _OPERATIONS | _AMOUNTS | _MONTHS | FACTORS.keys()
+# These bound a number, unless the question asks in the same word: "15% wrong", "3 more".
+RELATIVE = _words("wrong more fewer less higher lower above below over under off")
+_CHANGING = RELATIVE | HEDGES | _BOUNDS | _OPERATIONS | _AMOUNTS | _MONTHS | FACTORS.keys()
 _POWERS_IF_LAST = _words("sq square cube")  # but 16 square feet is 16
 _OFTEN_MISSPELT = ("thousand", "million", "billion", "hundred", "percent", "squared", "negative")
 _NEAR_BUT_HARMLESS = _words("square squares negatives")
@@ -93,12 +95,12 @@ DENIALS = HEDGES | _words("no without none nothing cant didnt wont wouldnt arent
 # Words that only hold a sentence together.
 SMALL_WORDS = _words(
     "a an the this that thats these it its they theyre them their is are was were be been being would will "
-    "i im id my we you of in on at to for as so with there theres here do does just"
+    "i im id my we you of in on at to for as so with there theres here do does just only"
 )
 # What is said around an answer without adding to it.
 FILLERS = SMALL_WORDS | _words(
-    "answer ans option choice letter one called call named known term say says said pick picks picked choose chose go "
-    "goes going think thinks get gets got has have had must should shows only use uses using need needs gives "
+    "answer ans option choice letter one ones called call named known term say says said pick picks picked choose chose go "
+    "goes going think thinks get gets got has have had must should shows use uses using need needs gives "
     "comes out ends predict predicts predicted prediction result correct right best final total overall new "
     "value values function activation problem task class category model network type kind split vector example "
     "equal equals approximately"
@@ -107,7 +109,7 @@ FILLERS = SMALL_WORDS | _words(
 MEASURES = _words("sd std stdev mean avg average acc prob probability sum loss error score output mse auc shape size")
 # What sort of thing an answer is: "dropout regularization", "supervised ML".
 SORTS = _words(
-    "regularization regularisation learning ml layer layers function method technique algorithm problem task"
+    "regularization regularisation learning ml layer layers function method technique algorithm problem task term network model"
 )
 # One word of an option may be swapped for another of its row.
 ALIKE = [
@@ -116,6 +118,8 @@ ALIKE = [
         "lower decrease reduce smaller",
         "raise increase higher bigger larger",
         "delete remove",
+        "cant cannot",
+        "if whether",
         "fewer less",
         "data examples samples set dataset",
         "image picture photo",
@@ -137,7 +141,7 @@ ORDINALS = {
 
 def changing_word(nouns: str, unit: Container[str]) -> str | None:
     """A word among those after a number that may be more than its unit or noun."""
-    words = re.findall(WORD, nouns)
+    words = re.findall(WORD, nouns.removesuffix("point"))  # as in "1 point"
     if words and words[-1] in _POWERS_IF_LAST and words[-1] not in unit:
         return str(words[-1])
     return next((word for word in words if word not in unit and is_changing(word)), None)
@@ -149,7 +153,7 @@ def is_changing(word: str) -> bool:
         return True
     if len(word) == 1:
         return bool(re.match(_SYMBOLS, word))
-    return word not in _NEAR_BUT_HARMLESS and any(is_one_edit(word, known) for known in _OFTEN_MISSPELT)
+    return word not in _NEAR_BUT_HARMLESS and any(edits(word, known) == 1 for known in _OFTEN_MISSPELT)
 
 
 def has_hedge(text: str) -> bool:

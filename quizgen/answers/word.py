@@ -10,7 +10,6 @@ from quizgen.answers.base import BaseField, Reading, Readings, Values, Wording
 from quizgen.answers.phrases import (
     MAX_PROSE,
     REASON,
-    SLIP_FROM,
     Question,
     Tokens,
     cuts,
@@ -22,7 +21,7 @@ from quizgen.answers.phrases import (
     without_chat,
     without_opening,
 )
-from quizgen.answers.text import folded, is_one_edit, refuse_spreadsheet_error, tidy
+from quizgen.answers.text import edits, folded, refuse_spreadsheet_error, tidy
 from quizgen.answers.vocabulary import DENIALS, FILLERS, SMALL_WORDS, SORTS
 from quizgen.core.exact import DecimalMark
 
@@ -89,8 +88,9 @@ class WordField(BaseField, kw_only=True, frozen=True, tag="word"):
                 if is_slipped and is_another_term(tokens(form), tokens(known[plain[0]]), question):
                     return _unknown(text, "one slip from the key, but perhaps a word in its own right")
                 return self._one_of([*plain, *near], text)
-        is_related = any(_overlaps(tokens(form), tokens(known[word])) for form in forms for word in self.accepted)
-        return _unknown(text, "the key with more or less to it" if is_related else "")
+        keys = [key for word in self.accepted if (key := tokens(known[word]))]
+        is_related = any(_is_related(tokens(form), key) for form in forms for key in keys)
+        return _unknown(text, "near the key, or the key with more or less to it" if is_related else "")
 
     def _one_of(self, words: list[str], text: str) -> Readings:
         if len({word in self.accepted for word in words}) > 1:
@@ -138,6 +138,8 @@ def _is_explanation(remark: str, question: Question) -> bool:
     words = tokens(remark)
     if re.search(r"(?i)\b(?:or|maybe|but|also)\b|/", remark):
         return False
+    if re.fullmatch(r"\(\w\)\W*", remark):  # its symbol
+        return True
     if len(words) > 1 and remark[0] in "(=-" and "," not in remark and _adds_nothing(remark.lstrip("=-"), question):
         return True
     has_verb = any(word in SMALL_WORDS - {"a", "an", "the"} or word.endswith("ing") for word in words[:-1])
@@ -191,21 +193,22 @@ def _is_ordinary(text: str) -> bool:
     return True
 
 
-def _overlaps(typed: Tokens, target: Tokens) -> bool:
-    """One holds all the other's words, starts with it or is its initials: "not overfitting", "overf", "SGD"."""
+def _is_related(typed: Tokens, target: Tokens) -> bool:
+    """Whether an answer that cannot be credited is too near the key to be called wrong: "not overfitting", "SGD"."""
     shorter, longer = sorted((spelling(typed), spelling(target)), key=len)
-    holds_target = all(any(stem(word) == stem(own) or is_slip((own,), (word,)) for own in typed) for word in target)
-    is_initials = any(one == ("".join(word[0] for word in other),) for one, other in ((typed, target), (target, typed)))
-    return bool(target) and (
-        holds_target
+    initials = ["".join(word[0] for word in words) for words in (typed, target) if len(words) > 1]
+    return (
+        all(any(_resembles(own, word) for own in typed) for word in target)
         or set(typed) <= set(target)
         or (len(shorter) > 3 and longer.startswith(shorter))
-        or (is_initials and len(shorter) > 1)
-        or (
-            len(typed) == len(target) == 1
-            and len(longer) >= SLIP_FROM - 1
-            and longer.isalpha()
-            and is_one_edit(shorter, longer)
-        )
-        or "".join(filter(str.isalnum, typed)) == "".join(filter(str.isalnum, target)) not in ("", target[0][0])
+        or (shorter.isalpha() and shorter in initials)
+        or (len(typed) != len(target) and _resembles(shorter, longer))
+        or re.sub(r"[\W_]", "", shorter) == re.sub(r"[\W_]", "", longer) not in ("", target[0][0])
     )
+
+
+def _resembles(typed: str, word: str) -> bool:
+    """Words that start alike may be two slips apart, and long ones three. "unsupervised" starts otherwise."""
+    if typed[0] == word[0] and len(word) > 3:
+        return stem(typed) == stem(word) or edits(typed, word) <= min(len(word) // 2, 3)
+    return typed == word or (len(word) > 4 and edits(typed, word) == 1)

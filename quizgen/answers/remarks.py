@@ -1,0 +1,97 @@
+"""Tells a numeric answer from the work before it and the remarks after it.
+
+A remark counts for nothing, unless it takes the answer back, changes it, or offers a rival.
+"""
+
+import re
+from collections.abc import Container, Iterator
+
+from quizgen.answers.labels import STEP, is_asked, outside_brackets
+from quizgen.answers.phrases import CONCLUSION, REASON, Question, has_second_thoughts, without_chat
+from quizgen.answers.text import Unreadable
+from quizgen.answers.vocabulary import FILLERS, SMALL_WORDS, WORD, changing_word, factor_in, is_changing
+
+MAX_CUTS = 6  # places at which a remark may start, and at which the work may end
+
+_NUMBER = re.compile(r"(?<![\w.])\.?\d")  # the start of one that is not part of a name
+_ASIDE = re.compile(r"(?<=[\w%)\]$€£.]) +\(((?:[^()]|\([^()]*\))*)\)(?=\s*(?:$|[,;.\n]|and\b))")
+_CONDITION = r"(?:as|after|when|with|using|from|for|at|where|by)\b|over \d+ [a-z]"
+_REMARK = re.compile(
+    rf"[,;.!?]+ |\n| -+ (?=[a-z])|(?<=[\d%]) ?~|(?<= )(?:{CONCLUSION}|{_CONDITION}|(?:is|are|but|or|aka|which|it'?s?)\b)"
+)
+# A number that is no operand, and no step on the way to another.
+_FREE_NUMBER = re.compile(
+    r"(?<![\w.,/^*×+√])(?<![-+*×x/÷] )(?<!minus )(?<!negative )-?\.?\d++(?:[.,/]\d++)*+%?+(?! ?[-+*×x/÷^=≈→])"
+)
+_UNFINISHED = re.compile(
+    r"[\s,;(]*(?:[-+*×x/^] ?\d+(?![\d.]| ?[-+*×x/])|(?:then )?(?:plus|minus|times|add|subtract|divide|multiply)\b)"
+)
+_OFFER = re.compile(r"\b(?:or|but|maybe|perhaps|possibly|could|might|should|unless|otherwise|then)\b[^\d,;(]{0,30}$")
+# The words around a number that is compared with something, or went into the answer.
+_USED_BEFORE = re.compile(
+    r"(?:[<>≤≥]=?|\b(?:than|above|below|over|under|of|not|from|by|vs|between|and|nearly|almost|used|all|the)"
+    r"|\b(?:close|adds?|sums?|up|next|compared) to) ?[$€£]?$"
+)
+_USED_AFTER = re.compile(r" ?[<>≤≥]| (?:of|out of|vs|and \d)")
+
+
+def statements(text: str, count: int) -> Iterator[tuple[str, str, list[str]]]:
+    """The ways to part a text into work, an answer and remarks, the likeliest first."""
+    remarks: list[str] = []
+    for aside in reversed(list(_ASIDE.finditer(text))):
+        # In a list, brackets may also hold a row or an entry's label.
+        is_remark = count == 1 or re.search(r"[^\W\d] |\d [^\W\d]|[\d ][-+*×] |\d[-+*×]\d|=", aside[1])
+        if is_remark and _NUMBER.search(text[: aside.start()]):
+            text, remarks = text[: aside.start()] + text[aside.end() :], [aside[0].strip(), *remarks]
+    reason = re.search(REASON, text)
+    if reason and _NUMBER.search(text[: reason.start()]):
+        text, remarks = text[: reason.start()].rstrip(" ,;.(-"), [text[reason.start() :], *remarks]
+    cuts = [cut.start() for cut in _REMARK.finditer(text) if re.search(r"\d", text[: cut.start()])]
+    for end in [len(text), *reversed(cuts[-MAX_CUTS:])]:
+        said, rest = (without_chat(text[:end].rstrip(" ,")), [text[end:]]) if text[end:] else (text, [])
+        steps = [step.end() for step in outside_brackets(STEP, said)]
+        # Commas part a list's entries too, so there only a word can end the work.
+        starts = [start for start in steps if count == 1 or re.search(r"[a-z∴]{2}\W*$", said[:start])]
+        for start in [0, *starts[-MAX_CUTS:]]:
+            yield said[:start], said[start:], [*rest, *remarks]
+
+
+def free_numbers(text: str) -> list[str]:
+    return _FREE_NUMBER.findall(re.sub(r"\w\([^()]*\)", "", text))
+
+
+def refuse_change(remark: str, unit: Container[str]) -> None:
+    """A remark may be part of the number ("16, squared", "16 (in thousands)") or deny it ("16 is too big")."""
+    if has_second_thoughts(remark) or _UNFINISHED.match(remark):
+        raise Unreadable("more than a number")
+    if _NUMBER.search(remark) or re.match(f"{REASON}|{CONCLUSION}", remark):
+        return
+    words = re.findall(WORD, remark)
+    content = [word for word in words if word not in SMALL_WORDS and word not in ("sign", "but", "front", "which")]
+    is_close = all(map(is_changing, content)) or words[0] == "is" or factor_in(remark.replace("%", ""))
+    if is_close and (word := changing_word(remark, unit)):
+        raise Unreadable(f"'{word}' may change the meaning")
+
+
+def rivals(remark: str, count: int, question: Question) -> Iterator[str]:
+    """The numbers in a remark that may be meant as the answer: all but those that it shows to be something else."""
+    is_aside = remark.startswith("(")
+    remark = re.sub(r"(?<=\w)\([^()]*\)", "", remark)
+    for number in _FREE_NUMBER.finditer(remark):
+        before, after = remark[: number.start()], remark[number.end() :]
+        clause = re.split(r"[,;\n(]|[.!?] ", before)[-1].lstrip()
+        if _OFFER.search(before):
+            yield number[0]
+        elif re.search(REASON, before) or re.match(_CONDITION, remark) or (is_aside and count > 1):
+            continue
+        elif not (_USED_BEFORE.search(clause) or _USED_AFTER.match(after)):
+            noun = re.match(r" ([a-z]{2,})", after) if clause or is_aside else None  # "it got 1 wrong"
+            is_given = is_aside or count > 1 or number[0].lstrip("-") in question.words
+            name = re.search(r"([a-z]\w*)(?: is| was| ?[=:])? ?$", clause) if is_given else None  # "(y = -2)"
+            if not any(word and _is_another_thing(word[1], question) for word in (noun, name)):
+                yield number[0]
+
+
+def _is_another_thing(word: str, question: Question) -> bool:
+    is_noun = not re.fullmatch(r"\w+ing|without|after|before|if|when|once|now|instead|becomes|makes|about|really", word)
+    return is_noun and word not in FILLERS and not is_asked([word], question)
