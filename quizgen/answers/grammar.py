@@ -39,7 +39,7 @@ _CURRENCY = r"(?:[a-z]{0,2}[$£¤¥\u20a0-\u20bf฿៛]|usd|eur|gbp|chf|inr|cad|
 _ABOUT = r"(?:about|around|roughly|approx(?:imately|\.)?|ca\.|exactly|just|only|like)(?: an?\b)?"
 _SIGN = r"(?:[-+]|minus|negative|neg|plus|positive)"
 _FACTOR = "|".join(sorted(FACTORS, key=len, reverse=True))
-_NOT_A_NOUN = rf"(?!(?:minus|negative)\b|(?<![a-z] )and\b|and\b\D*[\d{HOLE}]|(?:times|point) +-?\d)"
+_NOT_A_NOUN = rf"(?!(?:minus|negative)\b|(?<![a-z] )and\b|and\b\D*[\d{HOLE}]|(?:times|point) +(?:-?\d|the\b))"
 # Letters with their vowel signs, which \w leaves out; then a power, as in m^2.
 _NOUN = rf"{_NOT_A_NOUN}(?:°|[^\W\d_])(?:[^\W\d_]|[\u0900-\u0dff\u0e31-\u0e4e'])*+(?:\^[23](?!\d))?"
 # A question mark after a separator stands for an entry, so it does not close the list.

@@ -24,7 +24,9 @@ _RELATION = re.compile(
     r"|\b(?:is|are|equals|gives|giving|makes|becomes|round(?:s|ed) to|to get|adds? up to)\b(?!\D*$)"
     r"|^\(?(?!x)[a-z]\)(?=\s)|^q\d+[a-z]?[).]?(?= [^=:])"  # the part's own letter or number
 )
-_BREAK = re.compile(r";| \| |\n(?!\s*[=≈])|(?<!\d),|,(?![-+]?[\d.])|(?<=[\d%)])\. (?=[a-z])|\b(?:and|then)\b")
+_BREAK = re.compile(
+    r";| \| |(?<=\d) / (?=[a-z]{2,}\W+\d)|\n(?!\s*[=≈])|(?<!\d),|,(?![-+]?[\d.])|(?<=[\d%)])\. (?=[a-z])|\b(?:and|then)\b"
+)
 STEP = re.compile(
     rf"(?:{_BREAK.pattern}|{CONCLUSION}|(?<=[a-z]{{3}})[.!] | -+ (?=[a-z]{{2}}))[ ,]*"
 )  # ends one of the work
@@ -84,7 +86,7 @@ def without_work(text: str, count: int, question: Question) -> Bare:
         raise Unreadable(SEVERAL)
     groups = _groups(clauses, count)
     labels = [label for label, _ in groups]
-    values = [re.sub(rf"\b({NUMBERED})_\d+", r"\1", value) for _, value in groups]
+    values = [re.sub(rf"\b({NUMBERED})_\d+|(?<= for )\w+\d\b", r"\1", value) for _, value in groups]
     # Joining the clauses would hide from the grammar what stood between them.
     listed = "; ".join(values) if steps or re.search(r"_|\bthen\b", text) else text
     if count == 1 or len(set(labels)) < 2:
@@ -99,22 +101,22 @@ def without_work(text: str, count: int, question: Question) -> Bare:
 
 def is_result(statement: str, work: str, question: Question) -> bool:
     """Whether a statement is the answer that the work before it leads to: `y = 4, loss = 16`."""
-    if has_second_thoughts(work):
-        return False
-    is_concluded = bool(re.search(rf"(?:{CONCLUSION}|\bthen)\W*$", work))
-    if not is_concluded and has_hedge(work):
+    is_concluded = bool(re.search(rf"(?:{CONCLUSION}|(?:[a-z=] .*|\.) then)\W*$", work))
+    if has_second_thoughts(work) or (has_hedge(work) and not is_concluded):
         return False
     if not re.search(_VALUE, work):  # "it lands in leaf 1, 160"
         return is_concluded or (" " in work.strip() and not any(map(is_changing, re.findall(r"\w\w+", work))))
-    earlier = [_clause(part, 1, question) for part in _parts(work, 1)]
+    earlier = {part: _clause(part, 1, question).names for part in _parts(work, 1)}
     last = _clause(statement, 1, question)
     # Of two named numbers, the answer is the one that was asked for.
-    asked_before = [each.names for each in earlier if is_asked(each.names, question)]
+    asked_before = [names for names in earlier.values() if is_asked(names, question)]
     if is_concluded:
         return not last.names or all(names == last.names for names in asked_before)
-    if last.names and (asked_before or any(each.names for each in earlier) or is_asked(last.names, question)):
-        return is_asked(last.names, question) and not asked_before
-    return last.steps > 0 and all(each.steps or " " in each.value for each in earlier)
+    if asked_before or is_asked(last.names, question):
+        return not asked_before
+    return last.steps > 0 and all(
+        not last.names if names else _ARITHMETIC.search(part) for part, names in earlier.items()
+    )
 
 
 def is_asked(words: list[str], question: Question) -> bool:

@@ -56,6 +56,7 @@ _CONCLUDED = re.compile(
     rf"|(?:{REASON}|as\b).*, "  # since it is a number, regression
     r"|.+ is .+?(?:[,;]|,? and) (?=.+ is ))(.+)"  # B is the discriminator and A is the generator
 )
+_DESCRIBED = re.compile(r"([^,(]+)(?:, | \()([^,()]{2,})\)?")  # "The S-shaped one, tanh", "survives (positive)"
 _COMPARISONS = {"<": r"(?:less|fewer|smaller|lower) than|under|below", ">": r"(?:more|greater|higher) than|over|above"}
 _EXTREMES = ("high|bigg|larg|great|most|more|furth", "low|small|few|least|less")
 # An option may be shortened, but not by leaving out one of these: "is fooled by" is not "fools".
@@ -225,12 +226,12 @@ class _Options:
         """The one option that has the typed words in their order, but for those that any answer might have."""
         if len(tokens(text)) > 3 and " ".join(tokens(text)) in " ".join(self._question.asked):  # the question, copied
             return []
-        if re.search(r"\b(?:is|was|it) (?:right|correct)\W*$", text):  # the option, or the network that it names?
-            return []
         typed = _content(tokens(self._in_our_terms(text)))
         said = [word for word in typed if not self._is_padding(word) or (word == "a" and word not in self._vocabulary)]
         if len(said) == 1 < len(typed) and re.fullmatch("[a-z]", said[0]):  # "B is the generator"
             return self._named_by(said[0], roughly=False)
+        if re.search(r"\b(?:is|was|it) (?:right|correct|out)\W*$", text):  # the option, or the network that it names?
+            return []
         if whole := [
             index
             for index, names in enumerate(self._names)
@@ -260,15 +261,11 @@ class _Options:
             return False
         return word in FILLERS or word in SORTS or stem(word) in map(stem, self._question.asked)
 
-    def _is_sort(self, word: str) -> bool:
-        """Whether a word after an option only says what sort of thing it is, as the story does: "spam email"."""
-        is_noun = word.isalpha() and not is_changing(word) and not re.match("|".join([*_EXTREMES, "wors|bad"]), word)
-        return is_noun and word not in DENIALS | self._vocabulary and word in self._question.words
-
     def _places(self, typed: Tokens, name: Tokens) -> list[int]:
         """Where a name has the typed words, in their order. None, if a word that matters is not there."""
-        if name and typed[:-1] == name and len(name[-1]) > 2 and self._is_sort(typed[-1]):
-            typed = name
+        if name and typed[:-1] == name and len(name[-1]) > 2 and typed[-1] not in self._vocabulary:
+            # A noun of the story only says what sort of thing it is: "spam email".
+            typed = name if typed[-1] in self._question.words and not _is_loaded(typed[-1]) else typed
         found: list[int] = []
         for word in typed:
             rest = range(found[-1] + 1 if found else 0, len(name))
@@ -285,14 +282,17 @@ class _Options:
             return is_sentence or name[0] == "yes"
         left_out = {word for at, word in enumerate(name) if at not in found}
         skipped = left_out & set(name[found[0] : found[-1]])
-        # A denial bears on the words after it and on the one before.
-        if left_out & DENIALS & set(name[: found[-1] + 2]) or left_out & {"and", "-"} or skipped & _SIGNS:
+        # "examples" is not "too few examples", nor "mean" "mean and variance".
+        nearby = filter(str.isalpha, left_out & set(name[max(found[0] - 1, 0) : found[-1] + 2]))
+        if (
+            any(map(_is_loaded, nearby))
+            or left_out & {*DENIALS.intersection(name[: found[-1]]), "and", "-"}
+            or skipped & _SIGNS
+        ):
             return False
-        telling = [name[at] for at in found if re.fullmatch(r"[^\W\d]{3,}", name[at]) and name[at] not in FILLERS]
-        if is_sentence and len(telling) == 1:  # but "examples" is not "too few examples"
-            return telling[0] not in self._question.words and not any(map(is_changing, name[: found[-1]][-2:]))
+        telling = {name[at] for at in found if re.fullmatch(r"[^\W\d]{3,}", name[at])} - FILLERS
         if is_sentence:  # words of the question might have come from anywhere
-            return not set(telling) <= set(self._question.asked)
+            return not telling.issubset(self._question.asked if len(telling) > 1 else self._question.words)
         # Neither "mean error" nor "error" is mean squared error.
         return not any(word.isalpha() for word in skipped - FILLERS) and not MEASURES.issuperset(telling)
 
@@ -324,14 +324,12 @@ class _Options:
                 if (last and last[0] != ways[0]) or self._is_at_odds(ways[0], remark):
                     raise Unreadable("it may name more than one option")
                 return ways + [(index,) for index, _ in self._mentions(remark)]
-        # "The S-shaped one, tanh", "survives (positive)"
-        described = re.fullmatch(r"([^,(]+)(?:, | \()([^,()]{2,})\)?", text)
-        if last or not described or self._mentions(described[1]):
+        described = _DESCRIBED.fullmatch(text)
+        if last or not described or self._mentions(described[1]) or has_second_thoughts(text):
             return last
-        is_plain = not any(
-            word in DENIALS or is_changing(word) for word in tokens(described[1]) if word[1:] and word != "one"
-        )
-        return self.chosen(described[2]) if is_plain and not has_second_thoughts(text) else []
+        if any(_is_loaded(word) for word in tokens(described[1]) if word[1:].isalpha() and word != "one"):
+            return []
+        return self.chosen(described[2])
 
     def _mentions(self, remark: str) -> list[tuple[int, Tokens]]:
         """The options named in a remark and not denied, each with the words before it."""
@@ -358,7 +356,7 @@ class _Options:
         for wanted, opposite in (_EXTREMES, _EXTREMES[::-1]):
             if re.match(rf"(?:(?:has|gets|got|is) )?(?:the |a )?(?:{opposite})", said) and re.search(wanted, asked):
                 return True
-        if re.match("wins|won|beats", said) and re.search("loss|error|wors", asked):
+        if re.match("wins|won|beats|is better", said) and re.search("loss|error|wors", asked):
             return True
         # "A (discriminator)" gives model A another role in the story than the one that was asked for.
         role = _content(tokens(re.split(r"[,;]", said)[0]))
@@ -385,6 +383,15 @@ class _Options:
 
 def _only(indices: list[int]) -> list[int]:
     return indices if len(indices) == 1 else []
+
+
+def _is_loaded(word: str) -> bool:
+    """Whether a word beside an option may deny, change or rank it."""
+    return (
+        word in DENIALS
+        or is_changing(word)
+        or bool(re.match(rf"\W|\d|{'|'.join(_EXTREMES)}|wors|bad|oppos|both", word))
+    )
 
 
 def _content(words: Tokens) -> Tokens:

@@ -18,7 +18,7 @@ _TOKEN = r"(?<![\w)])-(?=\.?\d)|\d*\.\d+|\d+|(?:[^\W\d_]|[\u0900-\u0e4e])+|(?<=[
 _HYPHEN = r"(?<=[^\W\d]{2})-(?=\w)|(?<=\w)-(?=[^\W\d]{2})"  # but x-y is a subtraction
 _PUNCTUATION = frozenset(".,;:!?'\"()[]{}`")
 _OPENING = (
-    r"(?i)^(?:(?:the |my )?answer(?: is |\s*[:=]\s*)|it'?s |it is )?"
+    r"(?i)^(?:(?:the |my )?ans(?:wer)?(?: is |\s*[:=]\s*)|it'?s |it is )?"
     r"(?:(?:an?|the) (?=[^\W\d]\w)(?!(?:is|or|and|as|because|since) ))?"  # in "A is right" it is no article
     r"(?:(?:tf|torch|np|keras|nn|f|functional|layers|losses|activations)\.(?=[a-z]))*"
 )
@@ -38,7 +38,7 @@ _CHAT = (
     r"|more or less|definitely|obviously|clearly|of course|for sure|final answer(?![:=]| is)|well(?=,)|easy(?=[,!]|$)"
     r"|lol|lmao|ha(?:ha)+|tbh|imo|ig|sorry|thanks|thank you|u+m+|uh+|hm+|erm|ok|okay|duh|bruh|yay|tho|though)"
 )
-REASON = r"\b(?:because|becuase|becasue|bec|bc|b/c|bcs|bcz|cuz|coz|cause|since|due to|given that)\b"
+REASON = r"\b(?:because|becuase|becasue|bec|bc|b/c|bcs|bcz|cuz|cos(?= [a-z]{2})|coz|cause|since|due to|given that)\b"
 CONCLUSION = r"\b(?:(?<!or )(?<!-)so|therefore|thus|hence|meaning|(?:which|that) means)\b|∴"
 _COMPARED = r"(?:high|low|bigg|larg|small|great|few|clos|near)e(?:r|st)|most|more|least|less"
 # Where a remark on an option or a word may start.
@@ -47,7 +47,7 @@ _CUT = (
     r"| \(|\((?=\w+ \w)"  # but not the bracket of Dense(2)
     rf"|(?<= )(?:{REASON}|{CONCLUSION}|(?:as|which|where|when|even|although|but)\b)"
     r"|(?<= )(?:with no|without|not|never|rather than|instead of)\b"
-    r"|(?<=^[b-h] )(?=(?:it|the|they|this|that)'?s?\b)"  # B it is lower
+    r"|(?<=^[b-h] )(?=(?:it|the|they|this|that)'?s?\b)|(?<=[a-z]{3} )(?=it(?:'?s| is| has) )"  # B it is lower
     rf"|(?<= )(?:has|have|had|gives|gets|got|is) (?:the |a )?(?:{_COMPARED})\b"  # yard has the lower SD
     r"|(?<= )(?:wins|won|beats|is better)\b"
     r"|(?<= )(?:with|at|by) (?:[a-z]+ ){0,3}\.?\d|(?<=[a-z]{2}) (?=\d*\.\d|\d+%)"  # rabbit at 52%, rabbit 0.52
@@ -56,10 +56,10 @@ _CUT = (
 )
 _SECOND_THOUGHTS = (
     rf"(?i)[{_NO}]|\b(?:actually|wait|oops|jk|kidding|nvm|never ?mind|scratch that|i meant?|changed my|on second"
-    r"|at first|correction)\b"
+    r"|at first|correction|ruled out)\b"
     r"|\b(?:that|it|this|which)(?:'?s| is| was) (?:wrong|incorrect|not (?:right|correct|it|the answer))\b"
     r"|\b(?:it|which|that) (?:is not|isn'?t)\W*$"
-    r"|^\W*(?:(?:but|is) )?(?:not?|nope|nah|never|wrong|incorrect|false)"  # a bare no, unlike "not B"
+    r"|^\W*(?:(?:but|is|so) )?(?:not?|nope|nah|never|wrong|incorrect|false)"  # a bare no, unlike "not B"
     r"(?: (?:it|that|this|right|correct|really))?(?: one)?\s*(?:[^\w\s]|$)"
     r"|^\W*(?:if|unless|or|vs|also|and(?!(?: \w+){1,2} (?:is|has) ))\b"
 )

@@ -174,7 +174,7 @@ def _with_remark(readings: Readings, remark: str, box: _Box) -> Readings:
     refuse_change(remark, box.nouns(remark))
     if any(count > 1 or not _agree(readings.meant, _alone(each, box)) for each in rivals(remark, count, box.question)):
         raise Unreadable(SEVERAL)
-    return replace(readings, doubt=_UNTOLD) if 1 < count <= len(free_numbers(remark)) else readings
+    return replace(readings, doubt=_UNTOLD) if 1 < count <= len(re.findall(r"[\d.]*\d", remark)) else readings
 
 
 def _agree(readings: tuple[Reading, ...], others: tuple[Reading, ...]) -> bool:
@@ -223,8 +223,9 @@ def _unit(unit: str) -> tuple[str, frozenset[str], Fraction]:
     """As it would be typed back, its words, and what one of it is worth."""
     text = folded(tidy(unit))
     factor = factor_in(text)
+    words = [*re.findall(WORD, text), *(word for word in FACTORS if FACTORS[word] == factor)]
     # Where the unit is only "k" or "%", the grammar reads it, and so knows that the scale was stated.
-    return "" if text in FACTORS else text, frozenset(re.findall(WORD, text)), factor or ONE
+    return "" if text in FACTORS else text, frozenset(words), factor or ONE
 
 
 def _parses(text: str, box: _Box) -> list[list[Entry]]:

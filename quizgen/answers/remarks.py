@@ -17,7 +17,7 @@ _NUMBER = re.compile(r"(?<![\w.])\.?\d")  # the start of one that is not part of
 _ASIDE = re.compile(r"(?<=[\w%)\]$€£.]) +\(((?:[^()]|\([^()]*\))*)\)(?=\s*(?:$|[,;.\n]|and\b))")
 _CONDITION = r"(?:as|after|when|with|using|from|for|at|where|by)\b|over \d+ [a-z]"
 _REMARK = re.compile(
-    rf"[,;.!?]+ |\n| -+ (?=[a-z])|(?<=[\d%]) ?~|(?<= )(?:{CONCLUSION}|{_CONDITION}|(?:is|are|but|or|aka|which|it'?s?)\b)"
+    rf"[,;.!?]+ |\n| -+ (?=[a-z])|(?<=[\d%]) ?~|(?<= )(?:{CONCLUSION}|{_CONDITION}|(?:is|are|but|or|aka|not|which|it'?s?)\b)"
 )
 # A number that is no operand, and no step on the way to another.
 _FREE_NUMBER = re.compile(
@@ -26,11 +26,11 @@ _FREE_NUMBER = re.compile(
 _UNFINISHED = re.compile(
     r"[\s,;(]*(?:[-+*×x/^] ?\d+(?![\d.]| ?[-+*×x/])|(?:then )?(?:plus|minus|times|add|subtract|divide|multiply)\b)"
 )
-_OFFER = re.compile(r"\b(?:or|but|maybe|perhaps|possibly|could|might|should|unless|otherwise|then)\b[^\d,;(]{0,30}$")
+_OFFER = r"\b(?:or|but|maybe|perhaps|possibly|could|might|should|unless|otherwise|then)\b"
 # The words around a number that is compared with something, or went into the answer.
 _USED_BEFORE = re.compile(
-    r"(?:[<>≤≥]=?|\b(?:than|above|below|over|under|of|not|from|by|vs|between|and|nearly|almost|used|all|the)"
-    r"|\b(?:close|adds?|sums?|up|next|compared) to) ?[$€£]?$"
+    r"(?:[<>≤≥]=?|\b(?:than|above|below|over|under|of|not|from|by|vs|nearly|almost|used|using|all|the|after|at|with|for"
+    r"|between|\d and|(?:close|adds?|sums?|up|next|compared) to)) ?[$€£]?$"
 )
 _USED_AFTER = re.compile(r" ?[<>≤≥]| (?:of|out of|vs|and \d)")
 
@@ -76,22 +76,26 @@ def refuse_change(remark: str, unit: Container[str]) -> None:
 def rivals(remark: str, count: int, question: Question) -> Iterator[str]:
     """The numbers in a remark that may be meant as the answer: all but those that it shows to be something else."""
     is_aside = remark.startswith("(")
+    if is_aside and count > 1 and not re.search(rf"{_OFFER}|^\(+[-\d.]+,? -?\d", remark):  # it is no other list
+        return
     remark = re.sub(r"(?<=\w)\([^()]*\)", "", remark)
     for number in _FREE_NUMBER.finditer(remark):
         before, after = remark[: number.start()], remark[number.end() :]
         clause = re.split(r"[,;\n(]|[.!?] ", before)[-1].lstrip()
-        if _OFFER.search(before):
+        if re.search(_OFFER + r"[^\d,;(]{0,30}$", before):
             yield number[0]
-        elif re.search(REASON, before) or re.match(_CONDITION, remark) or (is_aside and count > 1):
-            continue
-        elif not (_USED_BEFORE.search(clause) or _USED_AFTER.match(after)):
+        elif not (re.search(REASON, before) or _USED_BEFORE.search(clause) or _USED_AFTER.match(after)):
             noun = re.match(r" ([a-z]{2,})", after) if clause or is_aside else None  # "it got 1 wrong"
-            is_given = is_aside or count > 1 or number[0].lstrip("-") in question.words
-            name = re.search(r"([a-z]\w*)(?: is| was| ?[=:])? ?$", clause) if is_given else None  # "(y = -2)"
+            name = re.search(r"([a-z]\w*)( is| was| ?[=:])? ?$", clause)  # "using y = -2"
+            is_given = number[0].lstrip("-") in question.words or re.search(r"^(?:using|with|where|as) | was ", clause)
+            if name and not (is_aside or (name[2] and is_given and "after" not in clause)):
+                name = None
             if not any(word and _is_another_thing(word[1], question) for word in (noun, name)):
                 yield number[0]
 
 
 def _is_another_thing(word: str, question: Question) -> bool:
-    is_noun = not re.fullmatch(r"\w+ing|without|after|before|if|when|once|now|instead|becomes|makes|about|really", word)
+    is_noun = not re.fullmatch(
+        r"\w+(?:ing|ed|ly)|without|after|before|if|when|once|now|instead|becomes|makes|about", word
+    )
     return is_noun and word not in FILLERS and not is_asked([word], question)

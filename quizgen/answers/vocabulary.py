@@ -29,12 +29,12 @@ HEDGES = _words(
 )
 _BOUNDS = _words(
     "no few many least most up down greater smaller bigger almost nearly "
-    "beyond within max maximum minimum onwards upwards jk kidding nvm oops too "
+    "beyond within max maximum minimum onwards upwards jk kidding nvm oops too something "
     "mas mais moins mehr weniger piu больше меньше"
 )
 _OPERATIONS = _words(
     "plus minus negative neg squared cubed sqrt root power factorial twice double doubled halved divided multiplied "
-    "point dot comma recurring repeating itself pi log ln exp inverse reciprocal "
+    "point dot comma recurring repeating itself pi log ln exp inverse reciprocal reversed swapped flipped backwards "
     "menos meno negativo negatif negativ cuadrado quadrado quadrato carre quadrat hoch cubo raiz racine wurzel "
     "virgule coma komma минус плюс квадрате кубе"
 )
@@ -79,7 +79,7 @@ SYNONYMS = [
         "sigmoid, logistic, σ",
         "tanh, hyperbolic tangent, hyperbolic tan",
         "relu, rectified linear unit",
-        "classification, classify, classifier",
+        "classification, classify, classifier, multi class classification, binary classification",
         "mean squared error, mean square error, mse",
         "binary crossentropy, binary cross entropy, binary ce, bce",
         "categorical crossentropy, categorical cross entropy, categorical ce, cce",
@@ -103,7 +103,7 @@ FILLERS = SMALL_WORDS | _words(
     "goes going think thinks get gets got has have had must should shows use uses using need needs gives "
     "comes out ends predict predicts predicted prediction result correct right best final total overall new "
     "value values function activation problem task class category model network type kind split vector example "
-    "equal equals approximately"
+    "equal equals approximately also again still by put fits work works argmax"
 )
 # These may name a number with no sign after them, even where the question has another word: "stdev 4.72".
 MEASURES = _words("sd std stdev mean avg average acc prob probability sum loss error score output mse auc shape size")
@@ -117,6 +117,10 @@ ALIKE = [
     for row in (
         "lower decrease reduce smaller",
         "raise increase higher bigger larger",
+        "largest biggest highest greatest maximum max",
+        "smallest lowest minimum min",
+        "mean average",
+        "every all each",
         "delete remove",
         "cant cannot",
         "if whether",
@@ -144,7 +148,8 @@ def changing_word(nouns: str, unit: Container[str]) -> str | None:
     words = re.findall(WORD, nouns.removesuffix("point"))  # as in "1 point"
     if words and words[-1] in _POWERS_IF_LAST and words[-1] not in unit:
         return str(words[-1])
-    return next((word for word in words if word not in unit and is_changing(word)), None)
+    telling = [word for at, word in enumerate(words) if word not in unit and (word != "i" or not at)]
+    return next(filter(is_changing, telling), None)
 
 
 @lru_cache(maxsize=4096)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from quizgen.answers.base import BaseField, Reading, Readings, Values, Wording
 from quizgen.answers.phrases import (
+    CONCLUSION,
     MAX_PROSE,
     REASON,
     Question,
@@ -22,7 +23,7 @@ from quizgen.answers.phrases import (
     without_opening,
 )
 from quizgen.answers.text import edits, folded, refuse_spreadsheet_error, tidy
-from quizgen.answers.vocabulary import DENIALS, FILLERS, SMALL_WORDS, SORTS
+from quizgen.answers.vocabulary import DENIALS, FILLERS, SMALL_WORDS, SORTS, SYNONYMS
 from quizgen.core.exact import DecimalMark
 
 # Pieces of words, as a tokenizer leaves them: hug s, un believ able.
@@ -116,6 +117,7 @@ def _forms(text: str, question: Question) -> Iterator[str]:
     if len(text) > MAX_PROSE:
         return
     text = without_chat(text)
+    yield without_opening(re.split(CONCLUSION, text)[-1].lstrip(", "))  # "it memorised them, so overfitting"
     for said in (text, *(without_chat(answer) for answer, remark in cuts(text) if _is_explanation(remark, question))):
         forms = [said, without_opening(said)]
         if (sentence := re.fullmatch(_LEAD_IN, said)) and _adds_nothing(sentence[1], question):
@@ -129,14 +131,14 @@ def _forms(text: str, question: Question) -> Iterator[str]:
 
 
 def _adds_nothing(text: str, question: Question) -> bool:
-    words = set(tokens(text)) - FILLERS - {"1", "single"}
+    words = set(tokens(text)) - FILLERS - {"1", "single", "data"}
     return words.isdisjoint(DENIALS) and words <= set(question.words)
 
 
 def _is_explanation(remark: str, question: Question) -> bool:
     """And not more guesses, as in "epoch, batch, step"."""
     words = tokens(remark)
-    if re.search(r"(?i)\b(?:or|maybe|but|also)\b|/", remark):
+    if re.search(r"(?i)\b(?:or|maybe|but|also)\b|/|\b(?:it'?s|(?:it|answer) is) (?:an? )?\w+\W*$", remark):
         return False
     if re.fullmatch(r"\(\w\)\W*", remark):  # its symbol
         return True
@@ -156,7 +158,7 @@ def _is_near(typed: Tokens, target: Tokens) -> bool:
     """One slip, a plural, or another form of a verb: "overfit" for overfitting."""
     one, other = spelling(typed), spelling(target)
     is_verb = other.endswith("ing") and len(stem(other)) > 4 and stem(one) == stem(other)
-    return is_verb or (len(other) > 3 and one == other + "s") or is_slip(typed, target)
+    return is_verb or (len(other) > 3 and one in (other + "s", other + "es")) or is_slip(typed, target)
 
 
 def _is_ordinary_match(typed: str, key: str, question: Question) -> bool:
@@ -199,6 +201,7 @@ def _is_related(typed: Tokens, target: Tokens) -> bool:
     initials = ["".join(word[0] for word in words) for words in (typed, target) if len(words) > 1]
     return (
         all(any(_resembles(own, word) for own in typed) for word in target)
+        or any({shorter, longer} <= {name.replace(" ", "") for name in row} for row in SYNONYMS)
         or set(typed) <= set(target)
         or (len(shorter) > 3 and longer.startswith(shorter))
         or (shorter.isalpha() and shorter in initials)
