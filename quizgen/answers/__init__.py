@@ -15,10 +15,6 @@ from quizgen.core.exact import DecimalMark
 Field: TypeAlias = NumberField | ChoiceField | WordField | OpenField
 
 
-def spelled(field: Field, reading: Reading) -> str:
-    return field.spelled(reading)
-
-
 def with_key(field: Field, typed: str, decimal: DecimalMark) -> Field:
     return field.with_key(typed, decimal)
 
@@ -46,6 +42,5 @@ __all__ = [
     "WordField",
     "is_same_answer",
     "is_uniform",
-    "spelled",
     "with_key",
 ]

@@ -12,8 +12,6 @@ from collections.abc import Container
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from msgspec import Struct
-
 from quizgen.answers.text import Unreadable
 from quizgen.answers.vocabulary import FACTORS, changing_word
 from quizgen.core.exact import MAX_DIGITS, Fraction
@@ -25,12 +23,9 @@ class Style(NamedTuple):
     spaces_join: bool  # 34 826 and 4 1/2 are one each
 
 
-class Entry(Struct, frozen=True, gc=False):
+class Entry(NamedTuple):
     value: Fraction | None  # None for a hole
     factor: Fraction | None = None  # from %, k, million
-    fraction: str = ""  # "37/45"
-    money: bool = False
-    nouns: str = ""
 
 
 HOLE = "\0"  # stands for an entry that was left out; tidy text cannot hold it
@@ -39,7 +34,7 @@ _CURRENCY = r"(?:[a-z]{0,2}[$£¤¥\u20a0-\u20bf฿៛]|usd|eur|gbp|chf|inr|cad|
 _ABOUT = r"(?:about|around|roughly|approx(?:imately|\.)?|ca\.|exactly|just|only|like)(?: an?\b)?"
 _SIGN = r"(?:[-+]|minus|negative|neg|plus|positive)"
 _FACTOR = "|".join(sorted(FACTORS, key=len, reverse=True))
-_NOT_A_NOUN = rf"(?!(?:minus|negative)\b|(?<![a-z] )and\b|and\b\D*[\d{HOLE}]|(?:times|point) +(?:-?\d|the\b))"
+_NOT_A_NOUN = rf"(?!(?:minus|negative)\b|(?<![a-z] )and\b|and\b\D*[\d{HOLE}]|(?:times|point|so) +(?:-?\d|the\b))"
 # Letters with their vowel signs, which \w leaves out; then a power, as in m^2.
 _NOUN = rf"{_NOT_A_NOUN}(?:°|[^\W\d_])(?:[^\W\d_]|[\u0900-\u0dff\u0e31-\u0e4e'])*+(?:\^[23](?!\d))?"
 # A question mark after a separator stands for an entry, so it does not close the list.
@@ -58,10 +53,10 @@ def _entry_pattern(commas_part: bool, spaces_join: bool) -> re.Pattern[str]:
         numeral = rf"[1-9]\d{{0,2}}(?: \d{{3}}(?![\d/]))++(?:[{marks}]\d++)?|{numeral}"
     whole = r"(?:(?P<whole>\d++) ++)?" if spaces_join else ""
     return re.compile(
-        rf"{HOLE}|(?:{_ABOUT} *+)?(?:(?P<sign>{_SIGN}) *+)?(?:(?P<money>{_CURRENCY}) *+)?(?P<late_sign>-)?"
+        rf"{HOLE}|(?:{_ABOUT} *+)?(?:(?P<sign>{_SIGN}) *+)?(?:{_CURRENCY} *+)?(?P<late_sign>-)?"
         rf"(?:{whole}(?P<top>\d++) *+/ *+(?P<bottom>-?\d++)(?![.]\d)|(?P<numeral>{numeral})(?:e(?P<power>[-+]?\d++))?)"
         rf"(?: *+(?P<factor>{_FACTOR})(?![^\W\d]))?"
-        rf"(?P<late_money> *+{_CURRENCY}(?! ?-?\d)(?![a-z])|(?<=\d){_CURRENCY}(?= ))?"
+        rf"(?: *+{_CURRENCY}(?! ?-?\d)(?![a-z])|(?<=\d){_CURRENCY}(?= ))?"
         rf"(?P<nouns>(?:[ /(]*+{_NOUN}(?:[-.]{_NOUN})*+(?!\d)\.?){{0,10}})"
     )
 
@@ -75,19 +70,17 @@ def parse(text: str, style: Style, unit: Container[str]) -> list[Entry]:
         if _END.match(text, match.end()):
             return entries
         gap = _GAP.match(text, match.end())
-        if not gap or _is_arithmetic(gap[0], text[gap.end() : gap.end() + 2]):
-            break
-        if gap[0] == "," and re.match(r"0\d", text[gap.end() :]):  # the rest of 1,000
+        if not gap or not _parts_entries(gap[0], text[gap.end() : gap.end() + 2]):
             break
         position = gap.end()
     raise Unreadable(_why_not(text, bool(entries)))
 
 
-def _is_arithmetic(gap: str, following: str) -> bool:
-    """`3(5)`, `(3)-5` and `3 - 5` are not lists, though `3 -5` and `3, - 5` are."""
+def _parts_entries(gap: str, following: str) -> bool:
+    """`3(5)`, `(3)-5`, `3 - 5` and `1,000` are not lists, though `3 -5` and `3, - 5` are."""
     if re.search(r"[,;\n|&]|and|[)\]}].*[(\[{]", gap):
-        return False
-    return " " not in gap or following in ("- ", "+ ")
+        return not re.match(r",0\d", gap + following)
+    return " " in gap and following not in ("- ", "+ ")
 
 
 def _why_not(text: str, has_number: bool) -> str:
@@ -115,11 +108,9 @@ def _entry(match: re.Match[str], style: Style, unit: Container[str]) -> Entry:
         raise Unreadable("two signs")
     if match["late_sign"] or match["sign"] in ("-", "minus", "negative", "neg"):
         value = -value
-    nouns = match["nouns"].strip()
-    if nouns and (word := changing_word(nouns, unit)):
+    if word := changing_word(match["nouns"], unit):
         raise Unreadable(f"'{word}' may change the meaning")
-    fraction = f"{match['top']}/{match['bottom']}" if match["top"] else ""
-    return Entry(value, FACTORS.get(match["factor"]), fraction, bool(match["money"] or match["late_money"]), nouns)
+    return Entry(value, FACTORS.get(match["factor"]))
 
 
 def _fraction(whole: str | None, top: str, bottom: str) -> Fraction:

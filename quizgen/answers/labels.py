@@ -25,11 +25,11 @@ _RELATION = re.compile(
     r"|^\(?(?!x)[a-z]\)(?=\s)|^q\d+[a-z]?[).]?(?= [^=:])"  # the part's own letter or number
 )
 _BREAK = re.compile(
-    r";| \| |(?<=\d) / (?=[a-z]{2,}\W+\d)|\n(?!\s*[=≈])|(?<!\d),|,(?![-+]?[\d.])|(?<=[\d%)])\. (?=[a-z])|\b(?:and|then)\b"
+    r";| \| |\n(?!\s*[=≈])|(?<!\d),|,(?![-+]?[\d.])|\b(?:and|then)\b"
+    r"|(?<=[\d%)])\. (?=[a-z])|(?<=\d) / (?=[a-z]{2,}\W+\d)"
 )
-STEP = re.compile(
-    rf"(?:{_BREAK.pattern}|{CONCLUSION}|(?<=[a-z]{{3}})[.!] | -+ (?=[a-z]{{2}}))[ ,]*"
-)  # ends one of the work
+# Where a step of the work may end.
+STEP = re.compile(rf"(?:{_BREAK.pattern}|{CONCLUSION}|(?<=[a-z]{{3}})[.!] | -+ (?=[a-z]{{2}}))[ ,]*")
 # After a value, a name and a relation start the next entry: `h1=2 h2=3`, `row 1: 4 5 row 2: 6 7`.
 _NEXT_LABEL = re.compile(
     r"(?<=[\d%)\]]) +(?=(?!x |times )(?:\d(?=st|nd|rd|th))?[^\W\d]\w*+(?: [^\W\d]+)?(?: \d+)? ?[=:])"
@@ -41,6 +41,7 @@ _BARE_LABEL = re.compile(rf"((?:[^\W\d][\w']*+(?:\([^()\d]*\))?\.? +)+?)(- )?(?=
 _BEFORE_LABEL = re.compile(rf"({_VALUE}[\d.]*[%)\]]*) +(?=(?!x |and )[^\W\d](?:(?!and )[\w ])* {_VALUE})")  # a 2 b 3
 _AFTER_LABEL = re.compile(r"(?<=[^\W\d]{3})(?<!minus)(?<!tive)(?<!times)(?<!about) +(?=-?\d)")  # 2 cats 3 dogs
 _NAME = re.compile(r"\W*(?:[^\W\d]|\d+(?:st|nd|rd|th))")
+_NUMBER_SAID = re.compile(r"\D*[\d.,]+\W*")  # "I got 17"
 _SUM = re.compile(r"\(?\d[\d. ()]*+(?:[-+*×x/][\d. ()]++)+")
 _REFERENCE = re.compile(rf"\b({NUMBERED}) (\d\d?)(?![\d%/]|[.,]\d)")
 _COMPARISON = re.compile(r"[<>≤≥]|[-+±!/]$|\bat (?:least|most)\b")
@@ -55,7 +56,6 @@ SEVERAL = "several numbers in one box"
 
 class Bare(NamedTuple):
     text: str  # the values alone, in the order that the question asks for
-    steps: int = 0  # labels and steps of work that were taken off
     has_names: bool = False  # the entries were labelled, and the question does not show the labels' order
     as_listed: str = ""  # the values in the order typed, where that may yet be the order meant
 
@@ -80,23 +80,23 @@ def without_work(text: str, count: int, question: Question) -> Bare:
     if not re.search(r"[^\W\d]|[=>≈≃≅→←⇒:~∴]", text):
         return Bare(text)
     clauses = [_clause(part, count, question) for part in _parts(text, count)]
-    steps = sum(clause.steps for clause in clauses)
+    has_work = any(clause.steps for clause in clauses)
     # Work after a bare value, as in `-2, 3 = 2, 3`, is work on the whole list.
-    if steps and not clauses[0].steps and len(clauses) != count:
+    if has_work and not clauses[0].steps and len(clauses) != count:
         raise Unreadable(SEVERAL)
     groups = _groups(clauses, count)
     labels = [label for label, _ in groups]
     values = [re.sub(rf"\b({NUMBERED})_\d+|(?<= for )\w+\d\b", r"\1", value) for _, value in groups]
     # Joining the clauses would hide from the grammar what stood between them.
-    listed = "; ".join(values) if steps or re.search(r"_|\bthen\b", text) else text
+    listed = "; ".join(values) if has_work or re.search(r"_|\bthen\b", text) else text
     if count == 1 or len(set(labels)) < 2:
-        return Bare(listed, steps)
+        return Bare(listed)
     if len(groups) < count and any(re.search(r"\bcol(?:umn)?(?![a-z])", label) for label in labels):
         raise Unreadable("given by columns, where rows were asked for")
     order, is_certain = _order(labels, question)
     if not order or order == sorted(order):
-        return Bare(listed, steps, has_names=not order)
-    return Bare("; ".join(values[index] for index in order), steps, as_listed="" if is_certain else listed)
+        return Bare(listed, has_names=not order)
+    return Bare("; ".join(values[index] for index in order), as_listed="" if is_certain else listed)
 
 
 def is_result(statement: str, work: str, question: Question) -> bool:
@@ -114,9 +114,8 @@ def is_result(statement: str, work: str, question: Question) -> bool:
         return not last.names or all(names == last.names for names in asked_before)
     if asked_before or is_asked(last.names, question):
         return not asked_before
-    return last.steps > 0 and all(
-        not last.names if names else _ARITHMETIC.search(part) for part, names in earlier.items()
-    )
+    is_worked = all(names or not _NUMBER_SAID.fullmatch(part) for part, names in earlier.items())
+    return last.steps > 0 and is_worked and not (last.names and any(earlier.values()))
 
 
 def is_asked(words: list[str], question: Question) -> bool:
@@ -132,11 +131,9 @@ def _parts(text: str, count: int) -> list[str]:
         text = _BEFORE_LABEL.sub(r"\1;", _unwrapped(text))
     elif count > 1 and not re.search(r"[,;\n]|\band\b", text):
         text = _AFTER_LABEL.sub(";", text)
-    starts, ends = [0], []
-    for gap in outside_brackets(_BREAK, text):
-        ends.append(gap.start())
-        starts.append(gap.end())
-    return [part for start, end in zip(starts, [*ends, len(text)], strict=True) if (part := text[start:end].strip())]
+    for gap in reversed(outside_brackets(_BREAK, text)):
+        text = text[: gap.start()] + "\t" + text[gap.end() :]  # tidy text holds no tab
+    return [part.strip() for part in text.split("\t") if part.strip()]
 
 
 def _clause(text: str, count: int, question: Question) -> _Clause:

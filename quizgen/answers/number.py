@@ -42,9 +42,7 @@ class NumberField(BaseField, kw_only=True, frozen=True, tag="number"):
         return True
 
     def read(self, text: str, decimal: DecimalMark, wording: Wording = str) -> Readings:
-        from quizgen.answers.quantities import (
-            read_numbers,  # its patterns are slow to load, and most commands read none
-        )
+        from quizgen.answers.quantities import read_numbers  # slow to load, and most commands read no answer
 
         return read_numbers(text, self, decimal, wording)
 

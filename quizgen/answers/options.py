@@ -1,7 +1,7 @@
 """Reads which options were chosen: by letter, by text or both, alone or in a sentence."""
 
 import re
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 
 from quizgen.answers.base import Reading, Readings, Wording
@@ -58,15 +58,19 @@ _CONCLUDED = re.compile(
 )
 _DESCRIBED = re.compile(r"([^,(]+)(?:, | \()([^,()]{2,})\)?")  # "The S-shaped one, tanh", "survives (positive)"
 _COMPARISONS = {"<": r"(?:less|fewer|smaller|lower) than|under|below", ">": r"(?:more|greater|higher) than|over|above"}
-_EXTREMES = ("high|bigg|larg|great|most|more|furth", "low|small|few|least|less")
+_HIGH, _LOW = "high|bigg|larg|great|most|more|furth", "low|small|few|least|less"
+_RANKING = re.compile(f"{_HIGH}|{_LOW}|wors|bad|oppos|both")
+_HAS = "(?:(?:has|gets|got|is) )?(?:the |a )?"
+# What a remark may claim of an option, and the words of a question that asks for the opposite.
+_CONTRARIES = [(f"{_HAS}(?:{_LOW})", _HIGH), (f"{_HAS}(?:{_HIGH})", _LOW), ("wins|won|beat|is better", "loss|wors")]
 # An option may be shortened, but not by leaving out one of these: "is fooled by" is not "fools".
 _SIGNS = frozenset(["<", ">", "≤", "≥", "!=", "+", "*", "/", "^", "by", "from"])
 _OFFERS = frozenset(["or", "maybe", "perhaps", "possibly", "could", "might", "also", "but", "both", "either", "unless"])
 
 
 def read_options(text: str, field: ChoiceField, decimal: DecimalMark, wording: Wording) -> Readings:
-    if not field.select_all and (plain := _plain_answers(field.options).get(text)):
-        return plain
+    if not field.select_all and (index := _plainly_named(text, field.options)) is not None:
+        return Readings((Reading((index,)),))
     text = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] else " ", text)
     options = _Options(field, decimal, Question(field.ask, wording))
     ways = options.chosen(text) or options.chosen_in_sentence(text)
@@ -78,26 +82,20 @@ def read_options(text: str, field: ChoiceField, decimal: DecimalMark, wording: W
     return Readings((first,), tuple(others), "several options, where one was asked for" if is_hedged else "")
 
 
-@lru_cache(maxsize=4096)
-def _forms(options: tuple[str, ...]) -> tuple[list[str], list[Tokens], list[str]]:
-    texts = [" ".join(tidy(option).split()) for option in options]
-    words = [tokens(text) for text in texts]
-    return texts, words, [spelling(each) for each in words]
-
-
-@lru_cache(maxsize=4096)
-def _plain_answers(options: tuple[str, ...]) -> dict[str, Readings]:
-    """As most answers are typed: a letter or an option's text, where no option could be taken for a letter."""
-    if any(re.search(r"(?i)^\W*[a-z]\W*$| [a-z]$", option) for option in options):
-        return {}
-    names = (LETTERS, LETTERS.lower(), options)
-    return {name: Readings((Reading((index,)),)) for each in names for index, name in enumerate(each[: len(options)])}
+def _plainly_named(text: str, options: tuple[str, ...]) -> int | None:
+    """As most answers are typed: an option's text, or a letter where no option could be taken for one."""
+    if len(text) > 3:
+        return options.index(text) if text in options else None
+    if not re.fullmatch("[A-Za-z]", text) or any(re.search(r"(?i)\b[a-z]\W*$", option) for option in options):
+        return None
+    return index if (index := LETTERS.index(text.upper())) < len(options) else None
 
 
 class _Options:
     def __init__(self, field: ChoiceField, decimal: DecimalMark, question: Question) -> None:
         self._field, self._decimal, self._question = field, decimal, question
-        self._texts, self._words, self._spellings = _forms(field.options)
+        self._texts = [" ".join(tidy(option).split()) for option in field.options]
+        self._words = list(map(tokens, self._texts))
 
     # An answer that is nothing but options.
 
@@ -119,18 +117,18 @@ class _Options:
         """The one option meant, then any other that could be. An option's own text comes before a letter."""
         said = without_opening(text)
         found = self._by_text(text) or self._by_text(said)
-        letter = _LETTER.fullmatch(said.translate(_LOOK_ALIKES))
-        if letter and (name := letter[1].upper()):
+        if letter := _LETTER.fullmatch(said.translate(_LOOK_ALIKES)):
+            name = letter[1].upper()
             called = [i for i, option in enumerate(self._texts) if option == name or option.endswith(" " + name)]
             is_own = found and (len(text) == 1 or text in self._texts)
             found = found + self._by_letter(name) if is_own else self._by_letter(name) + found + called
         elif not found and (both := _LETTER_AND_TEXT.fullmatch(text)) and (lettered := self._by_letter(both[1])):
-            named = self._by_text(both[2]) or self._roughly(both[2], roughly)
+            named = self._roughly(both[2]) if roughly else self._by_text(both[2])
             if named == lettered:
                 return named
             if named and not re.match("(?i)[ai] [a-z]", text):  # "a rabbit" has no letter
                 return []
-        return list(dict.fromkeys(found)) or self._roughly(said, roughly)
+        return self._roughly(said) if roughly and not found else list(dict.fromkeys(found))
 
     def _several(self, text: str, roughly: bool) -> list[Way]:
         """The ways to cut the text into options, fewest cuts first. An option may hold separators itself."""
@@ -164,35 +162,30 @@ class _Options:
         if text in self._texts:
             return [self._texts.index(text)]
         typed = spelling(tokens(text))
-        return _only([index for index, option in enumerate(self._spellings) if typed and option == typed])
+        return _only([index for index, words in enumerate(self._words) if typed and spelling(words) == typed])
 
-    def _roughly(self, text: str, is_allowed: bool) -> list[int]:
+    def _roughly(self, text: str) -> list[int]:
         """As the same number written another way, by its place, or in some of its words."""
-        if not is_allowed or len(text) > MAX_PROSE + max(map(len, self._texts)):
+        if len(text) > MAX_PROSE + max(map(len, self._texts)):
             return []
-        return self._by_value(text) or self._by_number(text.lower()) or self._by_words(text.lower())
+        return (
+            self._by_text(text) or self._by_value(text) or self._by_number(text.lower()) or self._by_words(text.lower())
+        )
 
     def _by_value(self, text: str) -> list[int]:
         if (value := bare_number(text, self._decimal)) is None:
             return []
         nouns = {word for word in tokens(in_digits(text.lower())) if word.isalpha() and not self._is_padding(word)}
-        return _only(
-            [
-                index
-                for index, option in enumerate(self._texts)
-                if nouns <= {*self._words[index], "minus", "negative"}
-                and value in (bare_number(option, self._decimal), bare_number(option.removesuffix("%"), self._decimal))
-            ]
-        )
+        values = [[bare_number(each, self._decimal) for each in (own, own.removesuffix("%"))] for own in self._texts]
+        nouns -= {"minus", "negative"}
+        return _only([i for i, words in enumerate(self._words) if value in values[i] and nouns <= set(words)])
 
     def _by_number(self, text: str) -> list[int]:
         """`3` or `the third one`: an option called "input 3", or the one in third place."""
         if not (place := _PLACE.fullmatch(text)):
             return []
         number = int(place[1]) if place[1] else ORDINALS.get(place[2], len(self._texts))
-        called = [
-            i for i, option in enumerate(self._texts) if re.fullmatch(rf"[^\W\d]+(?: [^\W\d]+)? {number}", option)
-        ]
+        called = [i for i, own in enumerate(self._texts) if re.fullmatch(rf"(?:[^\W\d]+ ){{1,2}}{number}", own)]
         placed = [number - 1] if 0 < number <= len(self._texts) else []
         if called and placed and called != placed:
             raise Unreadable("the number may be an option's name or its place")
@@ -232,11 +225,8 @@ class _Options:
             return self._named_by(said[0], roughly=False)
         if re.search(r"\b(?:is|was|it) (?:right|correct|out)\W*$", text):  # the option, or the network that it names?
             return []
-        if whole := [
-            index
-            for index, names in enumerate(self._names)
-            if any(len(self._places(typed, name)) == len(name) > 0 for name in names)
-        ]:
+        whole = [i for i, names in enumerate(self._names) if any(self._is_whole(typed, name) for name in names)]
+        if whole:
             return _only(whole)
         partly = {index: found for index, names in enumerate(self._names) if (found := self._places(typed, names[0]))}
         return [index for index in _only(list(partly)) if self._is_enough(self._names[index][0], partly[index])]
@@ -261,11 +251,14 @@ class _Options:
             return False
         return word in FILLERS or word in SORTS or stem(word) in map(stem, self._question.asked)
 
-    def _places(self, typed: Tokens, name: Tokens) -> list[int]:
-        """Where a name has the typed words, in their order. None, if a word that matters is not there."""
-        if name and typed[:-1] == name and len(name[-1]) > 2 and typed[-1] not in self._vocabulary:
+    def _is_whole(self, typed: Tokens, name: Tokens) -> bool:
+        if typed[:-1] == name != () and len(name[-1]) > 2 and (sort := typed[-1]) not in self._vocabulary:
             # A noun of the story only says what sort of thing it is: "spam email".
-            typed = name if typed[-1] in self._question.words and not _is_loaded(typed[-1]) else typed
+            return self._is_padding(sort) or (sort.isalpha() and sort in self._question.words and not _is_loaded(sort))
+        return len(self._places(typed, name)) == len(name) > 0
+
+    def _places(self, typed: Tokens, name: Tokens) -> list[int]:
+        """Where a name has the typed words, in their order; nowhere, if it lacks one that matters."""
         found: list[int] = []
         for word in typed:
             rest = range(found[-1] + 1 if found else 0, len(name))
@@ -283,16 +276,15 @@ class _Options:
         left_out = {word for at, word in enumerate(name) if at not in found}
         skipped = left_out & set(name[found[0] : found[-1]])
         # "examples" is not "too few examples", nor "mean" "mean and variance".
-        nearby = filter(str.isalpha, left_out & set(name[max(found[0] - 1, 0) : found[-1] + 2]))
-        if (
-            any(map(_is_loaded, nearby))
-            or left_out & {*DENIALS.intersection(name[: found[-1]]), "and", "-"}
-            or skipped & _SIGNS
-        ):
+        nearby = left_out & set(name[max(found[0] - 1, 0) : found[-1] + 2])
+        denials = left_out & DENIALS & set(name[: found[-1]])
+        if denials or any(map(_is_loaded, nearby)) or left_out & {"and", "-"} or skipped & _SIGNS:
             return False
         telling = {name[at] for at in found if re.fullmatch(r"[^\W\d]{3,}", name[at])} - FILLERS
+        if is_sentence and len(telling) == 1:
+            return telling.isdisjoint(self._question.words) and not any(map(_is_loaded, left_out))
         if is_sentence:  # words of the question might have come from anywhere
-            return not telling.issubset(self._question.asked if len(telling) > 1 else self._question.words)
+            return not telling.issubset(self._question.asked)
         # Neither "mean error" nor "error" is mean squared error.
         return not any(word.isalpha() for word in skipped - FILLERS) and not MEASURES.issuperset(telling)
 
@@ -327,7 +319,7 @@ class _Options:
         described = _DESCRIBED.fullmatch(text)
         if last or not described or self._mentions(described[1]) or has_second_thoughts(text):
             return last
-        if any(_is_loaded(word) for word in tokens(described[1]) if word[1:].isalpha() and word != "one"):
+        if any(_is_loaded(word) for word in tokens(described[1]) if word != "one"):
             return []
         return self.chosen(described[2])
 
@@ -349,19 +341,7 @@ class _Options:
         said = without_chat(re.sub(opening, "", remark).lstrip().rstrip(" \n)."))
         if len(said) == 1 and said.isalpha() and not self.chosen(said):  # a letter that no option has
             return True
-        if any(not set(other) <= set(way) for other in self._quoted(said)):
-            return True
-        # "It has the lowest loss" does not choose the one with a high loss.
-        asked = " ".join(self._question.asked)
-        for wanted, opposite in (_EXTREMES, _EXTREMES[::-1]):
-            if re.match(rf"(?:(?:has|gets|got|is) )?(?:the |a )?(?:{opposite})", said) and re.search(wanted, asked):
-                return True
-        if re.match("wins|won|beats|is better", said) and re.search("loss|error|wors", asked):
-            return True
-        # "A (discriminator)" gives model A another role in the story than the one that was asked for.
-        role = _content(tokens(re.split(r"[,;]", said)[0]))
-        is_role = len(role) == 1 and len(role[0]) > 1 and not self._is_padding(role[0])
-        if is_role and re.search(r" [A-Z]$", self._texts[way[0]]) and role[0] in self._question.words:
+        if any(not set(other) <= set(way) for other in self._quoted(said)) or self._is_off_topic(way, said):
             return True
         others = [before for index, before in self._mentions(remark) if index not in way]
         adds = self._field.select_all or re.search(r"(?i)\b(?:also|both|as well|too\W*$)", remark)
@@ -372,6 +352,15 @@ class _Options:
         longer = {word for names in self._names if own < set(names[0]) for word in names[0]} - own - FILLERS
         words = _content(tokens(remark))
         return any(word in longer and DENIALS.isdisjoint(words[:at]) for at, word in enumerate(words))
+
+    def _is_off_topic(self, way: Way, said: str) -> bool:
+        """`It has the lowest loss`, where the highest was asked for; `A (discriminator)`, where the generator was."""
+        asked = " ".join(self._question.asked)
+        if any(re.match(claim, said) and re.search(wanted, asked) for claim, wanted in _CONTRARIES):
+            return True
+        role = _content(tokens(re.split(r"[,;]", said)[0]))
+        is_role = len(role) == 1 and len(role[0]) > 1 and not self._is_padding(role[0])
+        return is_role and role[0] in self._question.words and bool(re.search(r" [A-Z]$", self._texts[way[0]]))
 
     def _quoted(self, said: str) -> list[Way]:
         """The options that a remark gives in full. A value that no option has counts as another one."""
@@ -387,11 +376,7 @@ def _only(indices: list[int]) -> list[int]:
 
 def _is_loaded(word: str) -> bool:
     """Whether a word beside an option may deny, change or rank it."""
-    return (
-        word in DENIALS
-        or is_changing(word)
-        or bool(re.match(rf"\W|\d|{'|'.join(_EXTREMES)}|wors|bad|oppos|both", word))
-    )
+    return len(word) > 1 and (word in DENIALS or is_changing(word) or bool(_RANKING.match(word)))
 
 
 def _content(words: Tokens) -> Tokens:

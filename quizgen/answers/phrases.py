@@ -35,7 +35,8 @@ _CHAT = (
     r"|i(?:'?d| would) (?:say|guess)|i (?:could|might|may) be wrong|if i remember \w+|iirc|i don'?t know|idk|dunno"
     r"|(?:i'?m |i am )?(?:not (?:really |too |so |totally |100% )?|pretty |fairly |quite |100% |un)(?:sure|certain)"
     r"(?: about (?:this|that|it)(?: one)?)?|maybe|probably|perhaps|hopefully|or so|or something|give or take"
-    r"|more or less|definitely|obviously|clearly|of course|for sure|final answer(?![:=]| is)|well(?=,)|easy(?=[,!]|$)"
+    r"|more or less|(?:most )?likely|definitely|defo|obviously|clearly|of course|for sure"
+    r"|final answer(?![:=]| is)|well(?=,)|easy(?=[,!]|$)"
     r"|lol|lmao|ha(?:ha)+|tbh|imo|ig|sorry|thanks|thank you|u+m+|uh+|hm+|erm|ok|okay|duh|bruh|yay|tho|though)"
 )
 REASON = r"\b(?:because|becuase|becasue|bec|bc|b/c|bcs|bcz|cuz|cos(?= [a-z]{2})|coz|cause|since|due to|given that)\b"
@@ -50,7 +51,7 @@ _CUT = (
     r"|(?<=^[b-h] )(?=(?:it|the|they|this|that)'?s?\b)|(?<=[a-z]{3} )(?=it(?:'?s| is| has) )"  # B it is lower
     rf"|(?<= )(?:has|have|had|gives|gets|got|is) (?:the |a )?(?:{_COMPARED})\b"  # yard has the lower SD
     r"|(?<= )(?:wins|won|beats|is better)\b"
-    r"|(?<= )(?:with|at|by) (?:[a-z]+ ){0,3}\.?\d|(?<=[a-z]{2}) (?=\d*\.\d|\d+%)"  # rabbit at 52%, rabbit 0.52
+    r"|(?<= )(?:with|at|by) (?:[a-z]+ ){0,3}\.?\d|(?<=[a-z]{2}) (?:= )?(?=\d*\.\d|\d+%)"  # rabbit at 52%, rabbit 0.52
     r"|(?<=[a-z]{3}) (?=[a-z](?:\([a-z]\))? ?=)"  # identity f(z) = z
     r"|(?<=[a-z]{3}) (?=and(?: \w+){1,2} (?:is|has) )"  # A is the generator and B is not
 )

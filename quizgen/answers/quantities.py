@@ -17,22 +17,14 @@ from quizgen.answers.number import EMPTY, NumberField
 from quizgen.answers.phrases import MAX_PROSE, Question, without_chat
 from quizgen.answers.remarks import free_numbers, refuse_change, rivals, statements
 from quizgen.answers.text import Unreadable, folded, refuse_spreadsheet_error, tidy
-from quizgen.answers.vocabulary import (
-    FACTORS,
-    ORDINALS,
-    PERCENT,
-    PERCENT_WORD,
-    RELATIVE,
-    WORD,
-    factor_in,
-)
+from quizgen.answers.vocabulary import FACTORS, ORDINALS, PERCENT, PERCENT_WORD, RELATIVE, WORD, factor_in
 from quizgen.core.exact import ONE, ZERO, DecimalMark, Fraction, rounded
 
 MAX_PER_ENTRY = 30  # characters, on top of MAX_PROSE
 
 # As most answers are typed. The numeral has one reading, whatever the decimal mark.
-_PLAIN = re.compile(r"-?(?:0\.\d{3}|(?:0|[1-9]\d{0,8})(?:\.(?:\d{1,2}|\d{4,6}))?)%?")
-_DRESSING = re.compile(r"(?i)^(?:(?:answer|ans) ?[=:] ?|[~≈])?[(\[]?|[)\]]?\.?$")
+_PLAIN = re.compile(r"-?(?:0\.\d{3}|(?:0|[1-9]\d{0,8})(?:\.(?:\d{1,2}|\d{4}))?)%?")
+_DRESSING = re.compile(r"(?i)^(?:(?:answer|ans) ?[=:](?!-) ?|[~≈])?[(\[]?|[)\]]?\.?$")
 _PLAIN_GAP = re.compile(r"[,;] ?|[ \n]")
 _ROUNDED = re.compile(
     r"[ ,(]+(?:(?:when |after )?round(?:ed|ing)(?: up| down| off)?\b ?)?(?:(?:to )?(?:\d|one|two|three) ?"
@@ -43,6 +35,8 @@ _HOLE = re.compile(
     rf"{re.escape(EMPTY)}|(?<![^\s,;(\[])(?:\?+|_+)(?![^\s,;)\]])|(?:^|(?<=[,;])) *(?:-+|idk|n/a) *(?=;|,(?!\d)|$)"
 )
 _AGAIN = re.compile(r"^[\s,;.!?(~]*(?:(?:or|aka|i\.e\.?|rounded|so),? )?")
+_M = r"(?<=\d) ?m\b(?![/^])"
+_SHAPE = re.compile(r"\W*\d+(?: ?[x×*] ?\d+)+\W*+(?:[a-z]{2}[a-z ,;]*+)?(?:\d+ [a-z ]++)?\W*")  # 9x7 with 8 channels
 _UNTOLD = "the words cannot be told from the answer"
 _LIST_AS_DATE = re.compile(r"\d\d?[, ]+\d\d?[, ]+(?:19|20)\d\d")
 _ANY_NUMBER = NumberField(part="", key=(ZERO,), low=(), high=())
@@ -63,20 +57,28 @@ class _Box(NamedTuple):
 
 def read_numbers(text: str, field: NumberField, decimal: DecimalMark, wording: Wording) -> Readings:
     box = _Box(field, decimal, Question(field.ask, wording))
-    if len(plain := _plain_entries(text)) == len(field.key):
-        return _readings([plain], text, Bare(text), box)
+    if len(plain := _plain_entries(text)) == len(field.key) and not _LIST_AS_DATE.search(text):
+        return _readings(plain, box)
     refuse_spreadsheet_error(text)
     text = re.sub("   +", "  ", text)
     if len(text) > MAX_PROSE + MAX_PER_ENTRY * len(field.key):
         raise Unreadable("too long for a number and its work")
     said = _plainly(text, box)
     readings = _read_among_remarks(said, box)
-    # Beside a wrong reading, the right number may have been the answer after all.
-    others = free_numbers(with_references(said)) if len(field.key) == 1 and re.search(r"[a-z =].*\d", said) else []
-    if re.fullmatch(r"1?\d!", text):  # a cheer, or a factorial
-        others.append(str(factorial(int(text[:-1]))))
-    possible = [reading for other in others for reading in _alone(other, box)]
+    possible = [reading for other in _other_meanings(text, said, len(field.key)) for reading in _alone(other, box)]
     return replace(readings, possible=(*readings.possible, *possible))
+
+
+def _other_meanings(typed: str, said: str, count: int) -> Iterator[str]:
+    """What else may have been the answer. If one of these is right and the reading is not, the instructor decides."""
+    if re.fullmatch(r"1?\d!", typed):  # a cheer, or a factorial
+        yield str(factorial(int(typed[:-1])))
+    if re.search(_M, said):  # metres, or millions
+        yield re.sub(_M, " million", said)
+    if re.search(r"[a-z =].*\d", said) and count == 1:
+        yield from free_numbers(with_references(said))
+    elif re.search("[a-z]", said) and len(numbers := free_numbers(said.replace(",", " "))) > count:
+        yield "; ".join(numbers[-count:])
 
 
 @lru_cache(maxsize=16384)
@@ -105,6 +107,8 @@ def _alone(text: str, box: _Box) -> tuple[Reading, ...]:
 def _plainly(text: str, box: _Box) -> str:
     """In lower case and in digits, without markup, chat, "(2 d.p.)" or the field's own unit."""
     unit = box.field.unit
+    if _unit(unit)[2] > 1 or re.search(r"[$€£][\d.,]+ ?m\b", text):
+        text = re.sub(_M, " million", text)
     if unit.lower() != "m":
         text = re.sub(r"(?<=\d)M\b(?!/)", " million", text)
     if len(box.field.key) > 1:
@@ -158,7 +162,7 @@ def _read_among_remarks(text: str, box: _Box) -> Readings:
             if len(readings.meant[0].values) == count:
                 return readings
             # A list is too long or too short for certain only if no words may have hidden its end.
-            is_whole = statement == text and not re.search(r"[^\W\d].*\d", text)
+            is_whole = statement == text and not re.search(r"(?:[^\W\d]|[=>→⇒≈~:]).*\d", text)
             misfit = misfit or (readings if is_whole else replace(readings, doubt=_UNTOLD))
     if not misfit:
         raise failure or Unreadable("not read as a number")
@@ -188,23 +192,25 @@ def _agree(readings: tuple[Reading, ...], others: tuple[Reading, ...]) -> bool:
 
 
 def _read_statement(text: str, box: _Box) -> Readings:
-    bare = without_work(text, len(box.field.key), box.question)
-    parses = _parses(bare.text, box)
-    if bare.as_listed:
-        parses += _parses(bare.as_listed, box)
-    return _readings(parses, text, bare, box)
-
-
-def _readings(parses: Sequence[Sequence[Entry]], text: str, bare: Bare, box: _Box) -> Readings:
-    (entries, *others), field = parses, box.field
-    for entry in entries:
-        if entry.fraction and _is_copied(entry.fraction, box.question.text):
-            raise Unreadable("the fraction is copied from the question")
-    meant = _scaled(entries, field)
+    field = box.field
+    bare = without_work(text, len(field.key), box.question)
+    if any(_is_copied(top, bottom, box.question.text) for top, bottom in re.findall(r"(\d+) */ *(\d+)", bare.text)):
+        raise Unreadable("the fraction is copied from the question")
+    entries, *others = _parses(bare.text, box) + (_parses(bare.as_listed, box) if bare.as_listed else [])
+    readings = _readings(entries, box)
+    meant = readings.meant
     if re.search(r"0{5}\d|9{5}\d|e-1[5-9]", text):
-        meant = tuple(dict.fromkeys([*(Reading(tuple(map(_without_noise, each.values))) for each in meant), *meant]))
+        meant = (*(Reading(tuple(map(_without_noise, each.values))) for each in meant), *meant)
     possible = [reading for other in others for reading in _scaled(other, field)]
-    return Readings(meant, (*possible, *_rescaled(entries, field, box.question)), _doubt(text, bare, meant[0], field))
+    return Readings(meant, (*possible, *readings.possible), _doubt(text, bare, meant[0], field))
+
+
+def _readings(entries: Sequence[Entry], box: _Box) -> Readings:
+    """In the key's scale. A scale that only the wording sets, such as "in thousands", is the instructor's to allow."""
+    has_scale = box.field.percent or _unit(box.field.unit)[2] != 1
+    may_state_one = not has_scale and any(entry.factor or (entry.value or 0) > 999 for entry in entries)
+    worth = factor_in(box.question.text) if may_state_one else None
+    return Readings(_scaled(entries, box.field), (_reading(entries, ONE, worth),) if worth else ())
 
 
 def _without_noise(value: Fraction | None) -> Fraction | None:
@@ -229,28 +235,22 @@ def _unit(unit: str) -> tuple[str, frozenset[str], Fraction]:
 
 
 def _parses(text: str, box: _Box) -> list[list[Entry]]:
-    """The distinct parses that have the key's length, the likeliest first; or else one of another length."""
+    """The parses that have the key's length, the likeliest first; or else one of another length."""
     count = len(box.field.key)
-    fitting: list[list[Entry]] = []
-    misfit: list[Entry] | None = None
-    failure = None
+    fitting, misfits, failure = [], [], None
     for spelling, style in product(_spellings(text, box), _styles(text, box)):
         try:
             entries = parse(spelling, style, box.nouns(text))
         except Unreadable as error:
             failure = failure or error
             continue
-        if len(entries) == count and entries not in fitting and any(entry.value is not None for entry in entries):
+        if len(entries) == count and any(entry.value is not None for entry in entries):
             fitting.append(entries)
-        if spelling == text and HOLE not in text:  # in a list of another length, a hole's place is not known
-            misfit = misfit or entries
-    if fitting:
-        return fitting
-    if misfit and count > 1:
-        return [misfit]
-    if failure and not misfit:
-        raise failure
-    raise Unreadable(SEVERAL if count == 1 else "entries are missing")
+        elif spelling == text and HOLE not in text:  # in a list of another length, a hole's place is not known
+            misfits.append(entries)
+    if fitting or (misfits and count > 1):
+        return fitting or misfits[:1]
+    raise Unreadable(SEVERAL) if misfits else failure or Unreadable("entries are missing")
 
 
 def _spellings(text: str, box: _Box) -> Iterator[str]:
@@ -260,9 +260,7 @@ def _spellings(text: str, box: _Box) -> Iterator[str]:
         return
     if " / " in text or text[:1] == text[-1:] == "|":  # between or around rows
         yield text.replace(" / ", "; ").strip("|")
-    if re.fullmatch(
-        r"\W*\d+(?: ?[x×*] ?\d+)+\W*(?:[a-z]{2}[a-z ,;]*(?:\d+ [a-z ]+)?|\d+ [a-z ]+)?\W*", text
-    ):  # a shape
+    if _SHAPE.fullmatch(text):
         yield re.sub(r"(?<=[\d ])[x×*](?=[\d ])", ";", text)
     key = box.field.key
     if re.fullmatch(r"\W*([a-z])\d(?:\W+\1\d)+\W*", text) and len(set(re.findall(r"\d", text))) < len(key):
@@ -308,30 +306,10 @@ def _scaled(entries: Sequence[Entry], field: NumberField) -> tuple[Reading, ...]
 
 
 def _reading(entries: Sequence[Entry], unstated: Fraction, stored: Fraction) -> Reading:
-    values = []
-    for entry in entries:
-        factor = entry.factor or (FACTORS["million"] if _is_millions(entry, stored) else unstated)
-        scale = ONE if factor is stored else factor / stored
-        values.append(entry.value if scale is ONE or entry.value is None else entry.value * scale)
-    return Reading(tuple(values))
+    return Reading(tuple([value and value * (factor or unstated) / stored for value, factor in entries]))
 
 
-def _is_millions(entry: Entry, stored: Fraction) -> bool:
-    return entry.nouns == "m" and (entry.money or stored > 1)
-
-
-def _rescaled(entries: Sequence[Entry], field: NumberField, question: Question) -> Iterator[Reading]:
-    """What the entries mean if "m" is million, or if the wording sets a scale that the field does not."""
-    if any(entry.nouns.split()[:1] == ["m"] for entry in entries):
-        yield _reading(entries, FACTORS["million"], _unit(field.unit)[2])
-    if field.percent or _unit(field.unit)[2] != 1:
-        return
-    if any(entry.factor or (entry.value or 0) > 999 for entry in entries) and (worth := factor_in(question.text)):
-        yield _reading(entries, ONE, worth)
-
-
-def _is_copied(fraction: str, question: str) -> bool:
-    top, bottom = fraction.split("/")
+def _is_copied(top: str, bottom: str, question: str) -> bool:
     written = rf"(?<![\d.]){top} *(?:[/÷]|divided by|\\div) *{bottom}(?!\.?\d)|frac *\{{?{top}\}}? *\{{?{bottom}(?!\d)"
     return bool(re.search(written, question))
 
@@ -346,8 +324,8 @@ def _doubt(typed: str, bare: Bare, reading: Reading, field: NumberField) -> str:
     if len(field.key) == 1:
         return ""
     if len(reading.values) != len(field.key):
-        if bare.steps > 1 or reading.values[::2] == tuple(range(1, len(field.key) + 1)):
-            return "the work or the numbering cannot be told from the answer"
+        if reading.values[::2] == tuple(range(1, len(field.key) + 1)):
+            return "the numbering cannot be told from the answer"
         if re.sub(r"[^\d-]", "", text) == re.sub(r"[^\d-]", "", field.key_text()):
             return "the right digits, but not parted as the key is"
     elif bare.has_names and (

@@ -15,9 +15,9 @@ MAX_CUTS = 6  # places at which a remark may start, and at which the work may en
 
 _NUMBER = re.compile(r"(?<![\w.])\.?\d")  # the start of one that is not part of a name
 _ASIDE = re.compile(r"(?<=[\w%)\]$€£.]) +\(((?:[^()]|\([^()]*\))*)\)(?=\s*(?:$|[,;.\n]|and\b))")
-_CONDITION = r"(?:as|after|when|with|using|from|for|at|where|by)\b|over \d+ [a-z]"
 _REMARK = re.compile(
-    rf"[,;.!?]+ |\n| -+ (?=[a-z])|(?<=[\d%]) ?~|(?<= )(?:{CONCLUSION}|{_CONDITION}|(?:is|are|but|or|aka|not|which|it'?s?)\b)"
+    rf"[,;.!?]+ |\n| -+ (?=[a-z])|(?<=[\d%]) ?~|(?<= )(?:{CONCLUSION}|over \d+ [a-z])"
+    r"|(?<= )(?:as|after|when|with|using|from|for|at|where|by|is|are|but|or|aka|not|which|it'?s?)\b"
 )
 # A number that is no operand, and no step on the way to another.
 _FREE_NUMBER = re.compile(
@@ -26,13 +26,15 @@ _FREE_NUMBER = re.compile(
 _UNFINISHED = re.compile(
     r"[\s,;(]*(?:[-+*×x/^] ?\d+(?![\d.]| ?[-+*×x/])|(?:then )?(?:plus|minus|times|add|subtract|divide|multiply)\b)"
 )
+_GIVEN = r"(?:using|with|where|when|as|for) [a-z]\w? ?="  # using y = -2
 _OFFER = r"\b(?:or|but|maybe|perhaps|possibly|could|might|should|unless|otherwise|then)\b"
 # The words around a number that is compared with something, or went into the answer.
 _USED_BEFORE = re.compile(
     r"(?:[<>≤≥]=?|\b(?:than|above|below|over|under|of|not|from|by|vs|nearly|almost|used|using|all|the|after|at|with|for"
     r"|between|\d and|(?:close|adds?|sums?|up|next|compared) to)) ?[$€£]?$"
 )
-_USED_AFTER = re.compile(r" ?[<>≤≥]| (?:of|out of|vs|and \d)")
+_NO_NOUN = re.compile(r"\w+(?:ing|ed|ly)|without|after|before|if|when|once|now|instead|becomes|makes|about")
+_USED_AFTER = re.compile(r" ?[<>≤≥]| (?:of|out of|vs|right|correct|(?:and|in) \d)")
 
 
 def statements(text: str, count: int) -> Iterator[tuple[str, str, list[str]]]:
@@ -43,7 +45,7 @@ def statements(text: str, count: int) -> Iterator[tuple[str, str, list[str]]]:
         is_remark = count == 1 or re.search(r"[^\W\d] |\d [^\W\d]|[\d ][-+*×] |\d[-+*×]\d|=", aside[1])
         if is_remark and _NUMBER.search(text[: aside.start()]):
             text, remarks = text[: aside.start()] + text[aside.end() :], [aside[0].strip(), *remarks]
-    reason = re.search(REASON, text)
+    reason = re.search(rf"{REASON}|(?<=[\d%] ){_GIVEN}", text)
     if reason and _NUMBER.search(text[: reason.start()]):
         text, remarks = text[: reason.start()].rstrip(" ,;.(-"), [text[reason.start() :], *remarks]
     cuts = [cut.start() for cut in _REMARK.finditer(text) if re.search(r"\d", text[: cut.start()])]
@@ -82,20 +84,19 @@ def rivals(remark: str, count: int, question: Question) -> Iterator[str]:
     for number in _FREE_NUMBER.finditer(remark):
         before, after = remark[: number.start()], remark[number.end() :]
         clause = re.split(r"[,;\n(]|[.!?] ", before)[-1].lstrip()
-        if re.search(_OFFER + r"[^\d,;(]{0,30}$", before):
+        is_offered = re.search(_OFFER + r"[^\d,;(]{0,30}$", before)
+        is_used = re.search(REASON, before) or _USED_BEFORE.search(clause) or _USED_AFTER.match(after)
+        names = _names(clause, after, is_aside, is_given=number[0].lstrip("-") in question.words)
+        is_another = any(not (_NO_NOUN.fullmatch(n) or n in FILLERS or is_asked([n], question)) for n in names)
+        if is_offered or not (is_used or is_another):
             yield number[0]
-        elif not (re.search(REASON, before) or _USED_BEFORE.search(clause) or _USED_AFTER.match(after)):
-            noun = re.match(r" ([a-z]{2,})", after) if clause or is_aside else None  # "it got 1 wrong"
-            name = re.search(r"([a-z]\w*)( is| was| ?[=:])? ?$", clause)  # "using y = -2"
-            is_given = number[0].lstrip("-") in question.words or re.search(r"^(?:using|with|where|as) | was ", clause)
-            if name and not (is_aside or (name[2] and is_given and "after" not in clause)):
-                name = None
-            if not any(word and _is_another_thing(word[1], question) for word in (noun, name)):
-                yield number[0]
 
 
-def _is_another_thing(word: str, question: Question) -> bool:
-    is_noun = not re.fullmatch(
-        r"\w+(?:ing|ed|ly)|without|after|before|if|when|once|now|instead|becomes|makes|about", word
-    )
-    return is_noun and word not in FILLERS and not is_asked([word], question)
+def _names(before: str, after: str, is_aside: bool, is_given: bool) -> Iterator[str]:
+    """The words that say what a number is. Outside brackets they must be clear, for it may be the final answer."""
+    if (before or is_aside) and (noun := re.match(" ([a-z]{2,})", after)):  # "it got 1 wrong"
+        yield noun[1]
+    if name := re.search(r"([a-z]\w*)( is| was| ?[=:])? ?$", before):
+        is_input = is_given or re.match(_GIVEN, before) or " was " in before
+        if is_aside or (name[2] and is_input and "after" not in before):
+            yield name[1]

@@ -28,9 +28,8 @@ HEDGES = _words(
     "non pas ou nicht kein keine oder nao niet nie lub veya degil atau bukan не или نه"
 )
 _BOUNDS = _words(
-    "no few many least most up down greater smaller bigger almost nearly "
-    "beyond within max maximum minimum onwards upwards jk kidding nvm oops too something "
-    "mas mais moins mehr weniger piu больше меньше"
+    "no few many least most up down greater smaller bigger almost nearly beyond within max maximum minimum onwards "
+    "upwards jk kidding nvm oops too something mas mais moins mehr weniger piu больше меньше"
 )
 _OPERATIONS = _words(
     "plus minus negative neg squared cubed sqrt root power factorial twice double doubled halved divided multiplied "
@@ -99,17 +98,19 @@ SMALL_WORDS = _words(
 )
 # What is said around an answer without adding to it.
 FILLERS = SMALL_WORDS | _words(
-    "answer ans option choice letter one ones called call named known term say says said pick picks picked choose chose go "
-    "goes going think thinks get gets got has have had must should shows use uses using need needs gives "
-    "comes out ends predict predicts predicted prediction result correct right best final total overall new "
-    "value values function activation problem task class category model network type kind split vector example "
-    "equal equals approximately also again still by put fits work works argmax"
+    "answer ans option choice letter one ones called call named known term say says said pick picks picked choose "
+    "chose go goes going think thinks get gets got has have had must should shows use uses using need needs gives "
+    "comes out ends predict predicts predicted prediction result correct right best final total overall new value "
+    "values function activation problem task class category model network type kind split vector example equal equals "
+    "approximately also again still by put fits work works argmax majority likely classed classified label labelled "
+    "guess guesses itll gonna"
 )
 # These may name a number with no sign after them, even where the question has another word: "stdev 4.72".
 MEASURES = _words("sd std stdev mean avg average acc prob probability sum loss error score output mse auc shape size")
 # What sort of thing an answer is: "dropout regularization", "supervised ML".
 SORTS = _words(
-    "regularization regularisation learning ml layer layers function method technique algorithm problem task term network model"
+    "regularization regularisation learning ml layer layers function method technique algorithm problem task term "
+    "network model"
 )
 # One word of an option may be swapped for another of its row.
 ALIKE = [

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 from typing import Self
 
 from msgspec.structs import replace
@@ -22,7 +23,7 @@ from quizgen.answers.phrases import (
     without_chat,
     without_opening,
 )
-from quizgen.answers.text import edits, folded, refuse_spreadsheet_error, tidy
+from quizgen.answers.text import edits, refuse_spreadsheet_error, tidy
 from quizgen.answers.vocabulary import DENIALS, FILLERS, SMALL_WORDS, SORTS, SYNONYMS
 from quizgen.core.exact import DecimalMark
 
@@ -34,6 +35,8 @@ _LEAD_IN = (
     r"(?i)(.*\b(?:is|are|was|has|it'?s|that'?s|called|call (?:it|this|that)|known as)"
     r"|one|1|a single|the (?:model|network)) +(.+)"
 )
+_ANOTHER_GUESS = r"(?i)\b(?:or|maybe|but|also)\b|/|\b(?:it'?s|(?:it|answer) is) (?:an? )?\w+\W*$"
+_EXPLANATION = rf"(?i)\W*(?:{REASON}|not\b)|\(\w\)\W*$"  # or its symbol: bias (b)
 _NOT_ORDINARY = "it differs from the key in spacing, signs or a letter, and these may matter here"
 
 
@@ -76,19 +79,16 @@ class WordField(BaseField, kw_only=True, frozen=True, tag="word"):
 
     def _read_leniently(self, text: str, known: dict[str, str], question: Question) -> Readings:
         forms = [form for form in _forms(text, question) if tokens(form)]
-        for is_match in (_is_same, _is_near):
-            for form in forms:
-                near = [word for word in known if is_match(tokens(form), tokens(known[word]))]
-                # An ordinary spelling of the key needs no review, even if another is code.
-                plain = [word for word in near if _is_ordinary_match(form, known[word], question)]
-                if not near:
-                    continue
-                if not plain:
-                    return _unknown(text, _NOT_ORDINARY)
-                is_slipped = is_match is _is_near and plain[0] in self.accepted
-                if is_slipped and is_another_term(tokens(form), tokens(known[plain[0]]), question):
-                    return _unknown(text, "one slip from the key, but perhaps a word in its own right")
-                return self._one_of([*plain, *near], text)
+        for is_match, form in product((_is_same, _is_near), forms):
+            if not (near := [word for word in known if is_match(tokens(form), tokens(known[word]))]):
+                continue
+            # An ordinary spelling of the key needs no review, even if another is code.
+            if not (plain := [word for word in near if _is_ordinary_match(form, known[word], question)]):
+                return _unknown(text, _NOT_ORDINARY)
+            is_slipped = is_match is _is_near and plain[0] in self.accepted
+            if is_slipped and is_another_term(tokens(form), tokens(known[plain[0]]), question):
+                return _unknown(text, "one slip from the key, but perhaps a word in its own right")
+            return self._one_of([*plain, *near], text)
         keys = [key for word in self.accepted if (key := tokens(known[word]))]
         is_related = any(_is_related(tokens(form), key) for form in forms for key in keys)
         return _unknown(text, "near the key, or the key with more or less to it" if is_related else "")
@@ -136,18 +136,14 @@ def _adds_nothing(text: str, question: Question) -> bool:
 
 
 def _is_explanation(remark: str, question: Question) -> bool:
-    """And not more guesses, as in "epoch, batch, step"."""
-    words = tokens(remark)
-    if re.search(r"(?i)\b(?:or|maybe|but|also)\b|/|\b(?:it'?s|(?:it|answer) is) (?:an? )?\w+\W*$", remark):
+    """And not more guesses, as in "epoch, batch, step" and "epoch, it is a batch"."""
+    if re.search(_ANOTHER_GUESS, remark):
         return False
-    if re.fullmatch(r"\(\w\)\W*", remark):  # its symbol
-        return True
-    if len(words) > 1 and remark[0] in "(=-" and "," not in remark and _adds_nothing(remark.lstrip("=-"), question):
-        return True
+    words = tokens(remark)
+    is_gloss = len(words) > 1 and remark[0] in "(=-" and "," not in remark and _adds_nothing(remark[1:], question)
     has_verb = any(word in SMALL_WORDS - {"a", "an", "the"} or word.endswith("ing") for word in words[:-1])
-    return bool(re.match(rf"\W*(?:{REASON}|not\b)", folded(remark))) or (
-        has_verb and remark.count(",") < 2 < len(words)
-    )
+    is_clause = has_verb and len(words) > 2 and remark.count(",") < 2
+    return is_gloss or is_clause or bool(re.match(_EXPLANATION, remark))
 
 
 def _is_same(typed: Tokens, target: Tokens) -> bool:
@@ -163,15 +159,9 @@ def _is_near(typed: Tokens, target: Tokens) -> bool:
 
 def _is_ordinary_match(typed: str, key: str, question: Question) -> bool:
     """Whether spacing, signs and a slip can be overlooked. In tokens, code or DNA they are the answer."""
-    if not _is_ordinary(key):
-        return False
-    is_parted_alike = len(tokens(typed)) == len(tokens(key)) and (
-        tokens(typed) == tokens(key) or not _is_same(tokens(typed), tokens(key))
-    )
-    if len(tokens(typed)) > 1 and not is_parted_alike and not _is_ordinary(typed.strip(".!?\"' ")):
-        return False
-    is_plain = tokens(typed) == tokens(key) or len(tokens(typed)) == len(tokens(key)) == 1
-    return is_plain or not re.search(_ABOUT_PIECES, question.text)
+    if tokens(typed) == tokens(key) or len(tokens(typed)) == len(tokens(key)) == 1:
+        return _is_ordinary(key)
+    return _is_ordinary(key) and _is_ordinary(typed.strip(".!?\"' ")) and not re.search(_ABOUT_PIECES, question.text)
 
 
 def _is_ordinary(text: str) -> bool:

@@ -46,7 +46,7 @@ ONE = number_field(1)
         (SHARE, "correct", "86% (6/7) ¦ 6 out of 7 ¦ 86% (6 out of 7) ¦ accuracy 86% ¦ 86% because it got 1 wrong"),
         (SHARE, "correct", "85.7% so about 86% ¦ 86% rounded up ¦ 86% to the nearest percent ¦ eighty-six percent"),
         (SHARE, "correct", "It gets 86% of them right ¦ 6 of the 7 are correct so 86% ¦ 86% (rounded)"),
-        (SHARE, "correct", "0.857 = 86% :)"),
+        (SHARE, "correct", "0.857 = 86% :) ¦ 86% (6 right, 1 wrong)"),
         (COUNT, "correct", "6 out of 7 ¦ six ¦ Six! ¦ there are six ¦ only 6"),
         (number_field(27), "correct", "27!! ¦ 27! ¦ 27 !!! ¦ 27?! ¦ 27 🎉 ¦ 27 :D ¦ twenty-seven ¦ um 27 lol"),
         (number_field(27), "correct", "maybe 27?"),
@@ -82,6 +82,19 @@ ONE = number_field(1)
         (asking(number_field(-16), "Find the gradient of the loss."), "correct", "the loss is - 16"),
         (asking(number_field(-16), "Find the gradient of the loss."), "correct", "gradient negative 16"),
         (asking(number_field(-16), "Find the loss."), "review", "the loss - 16"),
+        # A remark may hold any number but a rival answer.
+        (LOSS, "correct", "16, I only checked 2 examples ¦ 16 (2 kB) ¦ 16 (F1) ¦ 16 not 15 ¦ 16, margin was -15"),
+        (LOSS, "correct", "16 using y = -5 ¦ 16, its above 0 because 2 < 3 ¦ 16 weights and biases ¦ 16 is what i got"),
+        (LOSS, "review", "16, with the bias it is 17 ¦ 16 after relu 0 ¦ 16 for y and 0 for the loss ¦ 16, z = 3"),
+        (LOSS, "review", "16 for one, 32 for both ¦ 16 (8 averaged) ¦ 16 (real answer 14) ¦ 16 (loss 3)"),
+        (LOSS, "review", "16 times the rate ¦ 16 something ¦ 16 and a half ¦ didnt get 16 ¦ 16, with bias = 17"),
+        # Work leads to the last number, unless it has answered already.
+        (LOSS, "correct", "2x4=8 and x2 = 16 ¦ 8 pixels, 2 each = 16 ¦ it lands on the wrong side so 16"),
+        (LOSS, "review", "I got 17, my friend got 16 ¦ loss = 17, 17-1 = 16 ¦ it is not this, 16 ¦ 17, 1+15 = 16"),
+        (asking(number_field("0.15", percent=True), "How much is wrong?"), "correct", "15% wrong ¦ 15 precent"),
+        (number_field("0.15", percent=True), "review", "15% wrong"),
+        (number_field("0.5", percent=True), "correct", "50% (half)"),
+        (number_field(1500000), "correct", "$1.5m"),
         (number_field(2), "review", "16 after 2 steps ¦ layer 2 is hard"),
         (ONE, "correct", "one ¦ it is one ¦ just one ¦ 0.9999999999999999"),
         (ONE, "review", "I skipped this one ¦ no one knows ¦ the first one ¦ one of them is missing? no ¦ Q1"),
@@ -135,6 +148,12 @@ GRID = number_field("1 2 3 4")
         (WEIGHTS, "correct", "five and seven"),
         (WEIGHTS, "wrong", "w2 = 5, w1 = 7"),
         (WEIGHTS, "review", "5, 7 or 7, 5 ¦ 5, 7, no wait, 7, 5 ¦ 7, 5 (or 5, 7)"),
+        (WEIGHTS, "correct", "5, 3+4 = 7 ¦ I got 5 for w1 and 7 for w2 ¦ 5, 7 (gradient was 2, 3)"),
+        (WEIGHTS, "review", "5, 7 (4, 6 after the step) ¦ 5, 7 reversed ¦ 9 then 5 then 7 ¦ w1=5, w2=7, w3=9"),
+        (WEIGHTS, "review", "gradient (2,3), new weights (5,7) ¦ 5, 7, which become 4, 6"),
+        (number_field("1 5"), "correct", "1 point, 5 points ¦ cat = 1 / dog = 5 ¦ B 5, A 1"),
+        (number_field("1 5"), "review", "1 point 5 ¦ 1 so 5"),
+        (number_field("160 180", unit="thousands of dollars"), "correct", "160 and 180 (thousand $)"),
         (LAYERS, "correct", "layer 1 90, layer 2 20 ¦ 20 in layer 2 and 90 in layer 1"),
         (LAYERS, "correct", "first layer 90, second layer 20"),
         (LAYERS, "correct", "Layer 1 has 90 parameters and layer 2 has 20 ¦ 90 and 20 (110 in total)"),
@@ -143,7 +162,7 @@ GRID = number_field("1 2 3 4")
         (GRID, "correct", "top row 1, 2 bottom row 3, 4 ¦ bottom row: 3, 4; top row: 1, 2"),
         (GRID, "correct", "tensor([[1., 2.],\n  [3., 4.]])"),
         (GRID, "correct", r"\begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix} ¦ 1 2 then 3 4 ¦ np.array([[1,2],[3,4]])"),
-        (GRID, "review", "column 1: 1, 2; column 2: 3, 4 ¦ B: 1 2, A: 3 4"),
+        (GRID, "review", "1 -> 2 -> 3 -> 4 ¦ column 1: 1, 2; column 2: 3, 4 ¦ B: 1 2, A: 3 4"),
         (GRID, "correct", "1. 1\n2. 2\n3. 3\n4. 4 ¦ 1) 1 2) 2 3) 3 4) 4 ¦ • 1 2\n• 3 4 ¦ 1-2-3-4 ¦ 1/2/3/4 ¦ 1234"),
         (GRID, "correct", "x=1,y=2 and x=3,y=4 ¦ [[1, 2], [3, 4]] are the centroids ¦ | 1 | 2 |\n| 3 | 4 |"),
         (GRID, "correct", "1 2 3 4 i think"),
@@ -162,6 +181,8 @@ def test_a_list(field, verdict, forms):
         ("Scores: cat 2, dog 1, fox 0.", "review", "dog 3, cat 4, fox 5"),
         ("List cat, dog and fox in that order.", "partial", "dog 3, cat 4, fox 5"),
         ("Rank cat, dog and fox in the order of their size, smallest first.", "review", "dog 3, cat 4, fox 5"),
+        ("Of cat, dog and fox, take the dog. Score cat, dog, fox.", "review", "dog 3, cat 4, fox 5"),
+        ("Take fox, dog, cat. Score cat, dog, fox.", "review", "fox 3, dog 4, cat 5"),
         ("Give the three scores.", "review", "fox 5, cat 3, dog 4"),
     ],
 )
@@ -218,6 +239,20 @@ LAYER = choice_field(["Dense(1)", 'Dense(1, activation="sigmoid")', 'Dense(5, ac
 WHY = choice_field(
     ["The generator is fooled by the critic", "It is not trained", "It has too few examples to learn"], 2
 )
+KIND = choice_field(["k-means clustering", "k-nearest neighbours"], 0)
+STEPS = choice_field(["Predict, find the loss, update", "Update, predict, find the loss"], 0)
+SHORTENED = choice_field(
+    [
+        "It suggests an order that the animals do not have",
+        "Deciding whether an email is spam",
+        "Only the generator",
+        "The largest value",
+        "Making the test set smaller",
+        "Both of the networks",
+        "Mean and variance",
+    ],
+    0,
+)
 SEVERAL = choice_field(["dropout", "more data", "more layers", "early stopping"], 0, 1, 3, select_all=True)
 
 
@@ -272,8 +307,12 @@ SEVERAL = choice_field(["dropout", "more data", "more layers", "early stopping"]
         (NETWORK, "review", "One of the generator’s images gets a score of 0.1"),
         (LAYER, "correct", "Dense(1), no activation needed ¦ keras.layers.Dense(1)"),
         (LAYER, "correct", "Dense(1) because it is one number"),
-        (LAYER, "wrong", "dense(1) with sigmoid ¦ Dense(1), sigmoid ¦ softmax"),
-        (LAYER, "review", "Dense(1), and I would put a sigmoid on it ¦ Dense(2)"),
+        (
+            LAYER,
+            "wrong",
+            "dense(1) with sigmoid ¦ Dense(1), sigmoid ¦ softmax ¦ Dense(1), and I would put a sigmoid on it",
+        ),
+        (LAYER, "review", "Dense(1), and I would stick a sigmoid on it ¦ Dense(2)"),
         (NETWORK, "review", "the generator wins ¦ generator is right ¦ generator: low, discriminator: high"),
         (replace(NETWORK, right=(2,)), "review", "either ¦ either network"),
         (TASK, "review", "regression? no classification ¦ regression, if it was a number"),
@@ -285,6 +324,25 @@ SEVERAL = choice_field(["dropout", "more data", "more layers", "early stopping"]
         (SEVERAL, "review", "A, B, D (maybe C) ¦ A, B, D. C helps too"),
         (choice_field(["2", "-2", "0.5"], 1), "correct", "minus two ¦ -2 because 1 - 3 = -2 ¦ B (-2)"),
         (choice_field(["2", "-2", "0.5"], 1), "review", "B) 7 ¦ B (2) ¦ 3"),
+        (TASK, "correct", "regression its a number ¦ also regression ¦ i put A ¦ A is correct ¦ regression wins"),
+        (TASK, "review", "regression is out ¦ ruled out, regression ¦ regression, so no ¦ logistic regression"),
+        (TASK, "review", "the opposite, regression ¦ regression, or perhaps it could be classification"),
+        (TASK, "review", "regression, classification works as well"),
+        (NETWORK, "review", "generator is better ¦ generator won"),
+        (SHUFFLED, "correct", "input three"),
+        (choice_field(["Model B", "Model A"], 1), "review", "A"),
+        (KIND, "correct", "K means ¦ kmeans, it has no labels ¦ clustering"),
+        (STEPS, "correct", "predict -> loss -> update"),
+        (STEPS, "review", "loss, predict, update ¦ loss"),
+        (SHORTENED, "correct", "it suggests an order ¦ It suggests an order the animals don't have"),
+        (SHORTENED, "wrong", "the email one ¦ spam ¦ Generator only ¦ the maximum"),
+        (SHORTENED, "review", "animals ¦ test set ¦ test ¦ networks ¦ mean"),
+        (choice_field(["3", "16", "1"], 1), "correct", "16, one per filter"),
+        (
+            choice_field(["cherry", "pear"], 0),
+            "correct",
+            "cherries ¦ argmax = cherry ¦ most likely cherry ¦ cherry = 0.52",
+        ),
         (choice_field(["True", "False"], 1), "correct", "F ¦ false, it only shrinks them ¦ FALSE!"),
     ],
 )
@@ -303,6 +361,10 @@ def test_a_choice(field, verdict, forms):
         ("overfitting", "correct", "The model is overfitting ¦ overfitted"),
         ("overfitting", "correct", "overfitting (memorising the training data)"),
         ("overfitting", "correct", "the model overfits ¦ we call this overfitting ¦ overfitting the full pass"),
+        ("overfitting", "correct", "it memorised them so overfitting ¦ Ans: overfitting ¦ its overfitting the data"),
+        ("overfitting", "review", "overfitting, it is underfitting ¦ ovrfiting ¦ overfitting (high bias)"),
+        ("softmax", "correct", "torch.softmax ¦ the softmax function"),
+        ("ReLU", "review", "rectified linear unit"),
         ("stochastic gradient descent", "review", "SGD ¦ gradient descent"),
         ("model", "review", "mode ¦ modek"),
         ("methane", "review", "ethane"),
