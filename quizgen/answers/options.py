@@ -215,6 +215,17 @@ class _Options:
     def _vocabulary(self) -> set[str]:
         return {word for names in self._names for word in names[0]}
 
+    @cached_property
+    def _pairs(self) -> dict[str, str]:
+        """Other ways to write two words of an option: "kmeans", "input three", "third input"."""
+        pairs = {}
+        for one, other in (pair for words in self._words for pair in pairwise(words) if "".join(pair).isalnum()):
+            spellings = [f"{one} {word}" for word, number in NUMBERS.items() if str(number) == other]
+            spellings += [f"{word} {one}" for word, number in ORDINALS.items() if str(number) == other]
+            if one.isalpha():
+                pairs |= dict.fromkeys([one + other, *spellings], f"{one} {other}")
+        return pairs
+
     def _by_words(self, text: str) -> list[int]:
         """The one option that has the typed words in their order, but for those that any answer might have."""
         if len(tokens(text)) > 3 and " ".join(tokens(text)) in " ".join(self._question.asked):  # the question, copied
@@ -238,12 +249,9 @@ class _Options:
         for sign, words in _COMPARISONS.items():
             if sign in self._vocabulary:
                 text = re.sub(rf"\b(?:{words})\b", sign, text)
-        for one, other in (pair for words in self._words for pair in pairwise(words)):
-            spellings = [one + other]  # "kmeans"
-            spellings += [f"{one} {word}" for word, number in NUMBERS.items() if str(number) == other]
-            spellings += [f"{word} {one}" for word, number in ORDINALS.items() if str(number) == other]
-            if one.isalpha() and any(each in text for each in spellings):
-                text = re.sub(rf"\b(?:{'|'.join(map(re.escape, spellings))})\b", f"{one} {other}", text)
+        for said, own in self._pairs.items():
+            if said in text:
+                text = re.sub(rf"\b{said}\b", own, text)
         return text if "=" in self._vocabulary else re.sub("(?<![<>!])=|looks like|#", " is ", text)
 
     def _is_padding(self, word: str) -> bool:

@@ -154,14 +154,16 @@ def _is_near(typed: Tokens, target: Tokens) -> bool:
     """One slip, a plural, or another form of a verb: "overfit" for overfitting."""
     one, other = spelling(typed), spelling(target)
     is_verb = other.endswith("ing") and len(stem(other)) > 4 and stem(one) == stem(other)
-    return is_verb or (len(other) > 3 and one in (other + "s", other + "es")) or is_slip(typed, target)
+    plurals = (other + "s", other + "es", re.sub("y$", "ies", other), re.sub("fe?$", "ves", other))
+    return is_verb or (len(other) > 3 and one in plurals) or is_slip(typed, target)
 
 
 def _is_ordinary_match(typed: str, key: str, question: Question) -> bool:
     """Whether spacing, signs and a slip can be overlooked. In tokens, code or DNA they are the answer."""
     if tokens(typed) == tokens(key) or len(tokens(typed)) == len(tokens(key)) == 1:
         return _is_ordinary(key)
-    return _is_ordinary(key) and _is_ordinary(typed.strip(".!?\"' ")) and not re.search(_ABOUT_PIECES, question.text)
+    is_whole = len(tokens(typed)) == 1 or _is_ordinary(typed.strip(".!?\"' "))  # and not in pieces, as "hu gs" is
+    return is_whole and _is_ordinary(key) and not re.search(_ABOUT_PIECES, question.text)
 
 
 def _is_ordinary(text: str) -> bool:
@@ -203,5 +205,5 @@ def _is_related(typed: Tokens, target: Tokens) -> bool:
 def _resembles(typed: str, word: str) -> bool:
     """Words that start alike may be two slips apart, and long ones three. "unsupervised" starts otherwise."""
     if typed[0] == word[0] and len(word) > 3:
-        return stem(typed) == stem(word) or edits(typed, word) <= min(len(word) // 2, 3)
+        return stem(typed) == stem(word) or edits(typed, word) <= min(max(len(typed), len(word)) // 2, 3)
     return typed == word or (len(word) > 4 and edits(typed, word) == 1)
