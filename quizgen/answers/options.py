@@ -218,7 +218,7 @@ class _Options:
     @cached_property
     def _pairs(self) -> dict[str, str]:
         """Other ways to write two words of an option: "kmeans", "input three", "third input"."""
-        pairs = {}
+        pairs: dict[str, str] = {}
         for one, other in (pair for words in self._words for pair in pairwise(words) if "".join(pair).isalnum()):
             spellings = [f"{one} {word}" for word, number in NUMBERS.items() if str(number) == other]
             spellings += [f"{word} {one}" for word, number in ORDINALS.items() if str(number) == other]
