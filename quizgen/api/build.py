@@ -16,6 +16,7 @@ from quizgen.issuing.plan import Request, plan
 from quizgen.issuing.quiz_file import load_quiz
 from quizgen.printing.pdf import preload
 from quizgen.publishing.documents import publish
+from quizgen.publishing.recovery import finish_killed_run
 from quizgen.record import Record
 from quizgen.registry import Registry
 from quizgen.students import read_roster
@@ -60,6 +61,7 @@ def build(
     registry = Registry(plugins)
     edited = load_quiz(quiz, registry)
     pairs, encoding = _pairs(same), _checked(encoding or "")
+    finish_killed_run(out, plugins)
     with QuizFolder.editing(out, plugins, may_be_new=True) as folder:
         issued = folder.record if folder.is_issued else None
         encoding = encoding or (issued.encoding if issued else "")

@@ -12,6 +12,7 @@ from quizgen.folder import QuizFolder
 from quizgen.folder.rulings import Accept, Drop, Give, NewKey, describe
 from quizgen.grading.corrections import Correction
 from quizgen.grading.session import Session
+from quizgen.publishing.recovery import finish_killed_run
 from quizgen.publishing.results import Feedback, GradeResult, publish_results
 
 Points = str | int | float | Fraction
@@ -84,6 +85,7 @@ def correct(
 
 def rulings(folder: str | Path) -> list[str]:
     """Every ruling made in `folder`, in words, with the number that undoes it."""
+    finish_killed_run(folder, ())
     opened = QuizFolder(folder)
     opened.require_issued()
     return [describe(*pair) for pair in enumerate(opened.ledger.rulings, 1)]

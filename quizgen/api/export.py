@@ -9,6 +9,7 @@ from typing import Literal
 from quizgen.core.errors import QuizgenError
 from quizgen.folder import QuizFolder, paths
 from quizgen.publishing.exports import Options, publish_export, require_known, require_safe
+from quizgen.publishing.recovery import finish_killed_run
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ def export(
         raise QuizgenError(f"{root}: there are no practice sheets. Run 'quizgen practice {folder}' first.")
     if asked:
         require_safe(asked)
+    finish_killed_run(root, plugins := tuple(plugins))
     with QuizFolder.editing(root, plugins) as opened:
         files, notices = publish_export(opened, to, options, asked)
     return Exported(tuple(files), (*notices, *opened.files.notices))

@@ -71,6 +71,10 @@ class Transaction:
         """Whether the run that was first to write the file was killed."""
         return _ABSENT in self._hashes(name)
 
+    def is_unfinished(self, name: str) -> bool:
+        """Whether the last run that changed the file was killed before all of its files had landed."""
+        return len(self._hashes(name)) > 1
+
     def prune(self, prefix: str, keep: set[str] | None = None) -> None:
         """Remove what quizgen wrote under `prefix` earlier, unless it is in `keep` or is written again."""
         self._unwanted.update(name for name in self._written if name.startswith(prefix) and name not in (keep or ()))

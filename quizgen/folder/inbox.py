@@ -1,6 +1,7 @@
 """Takes response files in and out of a quiz's folder. None is ever deleted, and none is read unless it is whole."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from datetime import date
 from itertools import count
 from pathlib import Path
@@ -31,6 +32,8 @@ class Inbox:
         self._gone: list[Received] = []
         self._mended: dict[str, bytes] = {}
         self._columns: dict[str, str] = {}
+        self._replaced: dict[str, list[Received]] = {}  # by the name of their mended copy
+        self._reread: dict[str, Received] = {}  # files that are now read with other options, as they were
 
     @property
     def optional_fields(self) -> set[str]:
@@ -41,14 +44,16 @@ class Inbox:
         """`is_replaced`: the file at `path` is a mended copy, which is to be added."""
         files = self._ledger.files
         content = file_digest(read_bytes(path)) if path.is_file() else ""
-        named = [file for file in files if file.given == path.name]
-        found = [file for file in files if file.digest == content] or named
-        found = found or [file for file in files if file.name == path.name]
-        if len(found) > 1 and is_replaced:
-            found = self._originals(path, found)
+        same = [file for file in files if file.digest == content]
+        named = [file for file in files if file.given == path.name and file not in same]
+        found = same or named or [file for file in files if file.name == path.name]
+        if is_replaced and same:  # the mended copy was given before, without --forget
+            found = self._originals(path, named, least=0.5)
+        elif is_replaced and len(found) > 1:
+            found = self._originals(path, found, least=0)
         elif len(found) > 1:
             found = []
-        if not found:
+        if not found and not (is_replaced and same):
             cause = "several files of that name were" if named else "no such file was"
             names = ", ".join(file.name for file in named or files) or "none"
             raise QuizgenError(
@@ -57,15 +62,16 @@ class Inbox:
         self._gone += found
         self._ledger.files = [file for file in files if file not in found]
 
-    def _originals(self, path: Path, namesakes: list[Received]) -> list[Received]:
+    def _originals(self, path: Path, namesakes: list[Received], least: float) -> list[Received]:
         """The file that a mended copy is most like, and earlier downloads that it holds whole. None, if in doubt."""
+        if not namesakes:
+            return []
         mended = _signs(self._read(replace(namesakes[-1], name=path.name), read_bytes(path)))
         signs = {file.name: _signs(self._read(file, self._data(file))) for file in namesakes}
         likeness = {name: len(own & mended) / (len(own | mended) or 1) for name, own in signs.items()}
-        best, second, *_ = sorted(likeness, key=likeness.__getitem__, reverse=True)
-        if likeness[best] == likeness[second] and (not likeness[best] or signs[best] != signs[second]):
-            return []
-        return [file for file in namesakes if signs[file.name] <= signs[best]]
+        best = max(likeness, key=likeness.__getitem__)
+        is_tied = any(likeness[name] == likeness[best] and signs[name] != signs[best] for name in signs)
+        return [] if is_tied or likeness[best] <= least else [f for f in namesakes if signs[f.name] <= signs[best]]
 
     def add(self, paths: Sequence[Path], columns: Mapping[str, str], dates: DateOrder, encoding: str) -> None:
         """The options apply to these files and later ones or, with no paths, to those already here."""
@@ -86,7 +92,9 @@ class Inbox:
             if not paths or file.digest in contents:
                 options = {"dates": dates or file.dates, "encoding": encoding or file.encoding}
                 file = replace(file, columns=file.columns | self._columns, **options)
-            ledger.files[index] = replace(file, dates=file.dates or dates)
+            old, ledger.files[index] = ledger.files[index], replace(file, dates=file.dates or dates)
+            if (old.columns, old.encoding) != (file.columns, file.encoding) and file.name not in self.new:
+                self._reread[file.name] = old
         ledger.files.sort(key=lambda file: file.batch)
         ledger.batches = max([ledger.batches, *(file.batch for file in ledger.files)])
 
@@ -101,6 +109,7 @@ class Inbox:
         # A mended copy of a file takes its place in time, so its rows are not new arrivals.
         if replaced := [old for old in self._gone if path.name in (old.given, old.name)]:
             batch, issue = replaced[0].batch, replaced[-1].issue
+            self._replaced[name] = replaced
         encoding = ledger.encoding or self._record.encoding
         return Received(name, path.name, content, batch, issue, date.today(), ledger.columns, ledger.dates, encoding)
 
@@ -122,13 +131,56 @@ class Inbox:
     def tables(self) -> Tables:
         tables: Tables = []
         for file in self._ledger.files:
-            tables += self._read(file, self._data(file))
+            own = self._read(file, self._data(file))
+            self._follow(file, [row for _, rows in own for row in rows])
+            tables += own
+        self._rename(tables)
         for field, title in self._columns.items():
             if not any(titled(origin.header, title) for origin, _ in tables):
                 raise QuizgenError(
                     f"--map {field}: no one column is titled {title!r}. Copy the title, or give its number: #4."
                 )
         return tables
+
+    def _follow(self, file: Received, rows: list[Submission]) -> None:
+        """Note which of a file's rows are old ones under new IDs, and which are newer than the file that it mends."""
+        ledger = self._ledger
+        if file.name in self._reread:
+            before = {(row.origin.name, row.row): row.id for row in self._rows_of(self._reread[file.name])}
+            self._alias((row.id, before.get((row.origin.name, row.row))) for row in rows)
+        if old := [row for replaced in self._replaced.get(file.name, ()) for row in self._rows_of(replaced)]:
+            were, are = _by_sender_and_time(old), _by_sender_and_time(rows)
+            for sent, ids in are.items():
+                if len(ids) == len(were.get(sent, ())):
+                    self._alias(zip(ids, were[sent], strict=True))
+            # A newer download may be given as a mended one, and what is new in it may have come after feedback.
+            times = {time for _, time in were}
+            if new := [id_ for (_, time), ids in are.items() if time and time not in times for id_ in ids]:
+                ledger.batches += 1
+                ledger.arrivals |= dict.fromkeys(new, ledger.batches)
+        if ledger.format == 1:  # a row's ID depends on its time, and some times can be read now that could not be then
+            known = {*ledger.owners, *ledger.asked, *ledger.decisions()}
+            self._alias((row.id, row.untimed_id) for row in rows if row.id not in known and row.untimed_id in known)
+
+    def _alias(self, pairs: Iterable[tuple[str, str | None]]) -> None:
+        aliases = self._ledger.aliases
+        for new, old in pairs:
+            if old and (first := aliases.get(old, old)) != new:
+                aliases[new] = first
+
+    def _rename(self, tables: Tables) -> None:
+        """Where the row as it first was is still here too, the two are different attempts."""
+        if aliases := self._ledger.aliases:
+            present = {row.id for _, rows in tables for row in rows}
+            names = {new: old for new, old in aliases.items() if old not in present}
+            for _, rows in tables:
+                rows[:] = [replace(row, id=names[row.id]) if row.id in names else row for row in rows]
+
+    def _rows_of(self, file: Received) -> list[Submission]:
+        """As it was last read; none, if it no longer can be."""
+        with suppress(QuizgenError):
+            return [row for _, rows in self._read(file, self._data(file)) for row in rows]
+        return []
 
     def save(self) -> None:
         """Call this before the ledger is written, so that a kill leaves no ledger that names a missing file."""
@@ -190,9 +242,23 @@ class Inbox:
         return next(name for name in names if name.casefold() not in taken and self._holds(RECEIVED + name, content))
 
 
-def _signs(tables: Tables) -> set[str]:
-    """Who is in a file, and what they sent."""
-    return {sign for _, rows in tables for row in rows if not row.is_blank for sign in (row.id, str(row.claim))}
+def _signs(tables: Tables) -> set[tuple[str, ...]]:
+    """Who is in a file, and what they typed in each box."""
+    rows = [row for _, rows in tables for row in rows if not row.is_blank]
+    cells = ((row, field, text) for row in rows for field, text in zip(row.origin.position, row.typed, strict=True))
+    return {(str(row.claim),) for row in rows} | {
+        (str(r.claim), f, text.strip()) for r, f, text in cells if text.strip()
+    }
+
+
+def _by_sender_and_time(rows: list[Submission]) -> dict[tuple[str, object], list[str]]:
+    """The IDs. A spreadsheet may drop seconds and the zone, and swap the day and the month."""
+    ids: dict[tuple[str, object], dict[str, None]] = {}
+    for row in rows:
+        time = row.stamp.month_first
+        when = time and (time.year, *sorted((time.month, time.day)), time.hour, time.minute)
+        ids.setdefault((str(row.claim), when), {})[row.id] = None
+    return {sent: list(some) for sent, some in ids.items()}
 
 
 def _variants(name: str) -> Iterable[str]:

@@ -1,6 +1,7 @@
 """Finds the questions that rulings on keys reach, in every version and issue, and puts new keys into them."""
 
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -12,6 +13,8 @@ from quizgen.folder.rulings import Accept, NewKey, Waiver
 from quizgen.record import Item, Question, Record, Source, Version
 from quizgen.registry import Registry
 
+_REWORDED = 0.6  # of two texts, the share that must be the same
+
 
 def same_question(item: Item) -> tuple[object, ...]:
     """Equal for two versions that ask the very same thing, whatever the order of their options."""
@@ -20,28 +23,42 @@ def same_question(item: Item) -> tuple[object, ...]:
 
 
 def counterpart(question: Question, issue: Record, registry: Registry) -> Question | None:
-    """The same question in another issue, though it may have been reworded or moved there."""
+    """The same question in another issue, though it may have been moved, or reworded since the reissue."""
+    same = [other for other in _alike(question, issue, registry) if other.wordings & question.wordings]
+    return same[0] if len(same) == 1 else next((other for other in same if other.number == question.number), None)
+
+
+def _successor(question: Question, own: Record, issue: Record, registry: Registry) -> Question | None:
+    """Or else one that the reissue itself reworded a little. That may have changed its answer, but not its fairness."""
+    reworded = (
+        other
+        for other in _alike(question, issue, registry)
+        if other.number == question.number and not counterpart(other, own, registry)
+        if SequenceMatcher(None, " ".join(question.texts)[:2000], " ".join(other.texts)[:2000]).ratio() > _REWORDED
+    )
+    return counterpart(question, issue, registry) or next(reworded, None)
+
+
+def _alike(question: Question, issue: Record, registry: Registry) -> list[Question]:
+    """Those that differ from it in nothing but wording, as any two open questions do."""
     sources = [_without_wording(source, registry) for source in question.sources]
-    alike = [
+    return [
         other
         for other in issue.questions
         if len(other.fields) == len(question.fields)
         and [_without_wording(source, registry) for source in other.sources] == sources
     ]
-    in_place = [other for other in alike if other.number == question.number]
-    if len(alike) > 1:  # two open questions, say, differ in nothing but their wording
-        alike = [other for other in alike if other.sources == question.sources and len(in_place) != 1] or in_place
-    return alike[0] if len(alike) == 1 else None
 
 
 def waived(rulings: Sequence[Waiver], record: Record, registry: Registry) -> list[dict[str, Waiver]]:
     """For each issue, the fields that were dropped or given."""
     found: list[dict[str, Waiver]] = [{} for _ in record.issues]
     for ruling in rulings:
-        for question in record.issues[ruling.issue].questions:
+        own = record.issues[ruling.issue]
+        for question in own.questions:
             parts = [index for index, field in enumerate(question.fields) if field in ruling.fields]
             for number, issue in enumerate(record.issues if parts else ()):
-                if same := question if number == ruling.issue else counterpart(question, issue, registry):
+                if same := question if number == ruling.issue else _successor(question, own, issue, registry):
                     found[number] |= {same.fields[index]: ruling for index in parts}
     return found
 

@@ -5,7 +5,7 @@ It is one JSON file, so that it changes all at once. Every later release must op
 
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
 
 from msgspec import Struct, field
 
@@ -14,6 +14,9 @@ from quizgen.core.schema import from_json, to_json
 from quizgen.files.stored import load_stored
 from quizgen.folder.rulings import AnswerPoints, Reviewed, RowRuling, Ruling
 from quizgen.responses.received import DateOrder, Received
+
+if TYPE_CHECKING:
+    from quizgen.responses.submissions import Submission
 
 FORMAT = 2
 
@@ -48,17 +51,12 @@ class Change(Struct, frozen=True, array_like=True, gc=False):
     why: str
 
 
-class Moment(Struct, frozen=True, array_like=True):
+class Showing(Struct, frozen=True, array_like=True, gc=False):
+    """When feedback first showed some of one version's keys."""
+
     time: datetime
     batch: int  # the last that had arrived
-
-
-class Release(Struct):
-    """When feedback first showed keys that several students share."""
-
-    first: Moment
-    # Students whose keys were still held back then, for an extension, and when that ended.
-    later: dict[str, Moment | None] = field(default_factory=dict)
+    numbers: tuple[int, ...]  # of the questions
 
 
 class Ledger(Struct, kw_only=True):
@@ -70,15 +68,22 @@ class Ledger(Struct, kw_only=True):
     gradebook_column: str | None = None
     hide_names: bool = False
     feedback: Literal["html", "pdf"] = "html"
-    release: Release | None = None
+    released: int = 0  # how many issues there were when she last gave --release
+    shown: dict[str, list[Showing]] = field(default_factory=dict)  # by code
     files: list[Received] = field(default_factory=list)
     forgotten: list[Received] = field(default_factory=list)  # so that one given again takes its old place
     owners: dict[str, str] = field(default_factory=dict)  # by a row's ID, the student for whom it was first graded
+    # A row that was mended, or is now read differently, keeps its first ID, and with it its rulings and its owner.
+    aliases: dict[str, str] = field(default_factory=dict)
+    arrivals: dict[str, int] = field(default_factory=dict)  # the batch of a row that is newer than its file
     rulings: list[Ruling] = field(default_factory=list)  # numbered from 1, and never removed
     asked: dict[str, Asked | None] = field(default_factory=dict)  # every ID written in review.csv; None for a row
     typed: dict[str, list[str]] = field(default_factory=dict)  # by review file, the lines that were last read from it
     standings: dict[str, Standing] = field(default_factory=dict)  # by student key
     changes: list[Change] = field(default_factory=list)
+
+    def batch_of(self, row: "Submission") -> int:
+        return self.arrivals.get(row.id, row.origin.file.batch)
 
     def in_force(self, *kinds: type[R]) -> list[R]:
         return [ruling for ruling in self.rulings if isinstance(ruling, kinds) and not ruling.undone]
@@ -115,7 +120,5 @@ def _from_format_1(data: bytes) -> bytes:
     ledger["asked"] = {id_: [Reviewed(*about), points] if about[0] else None for id_, (*about, points) in asked}
     counted = ((row, student) for student, (_, _, _, row, *_) in standings.items())
     assigned = {ruling.get("item") for ruling in ledger.get("rulings", ()) if ruling.get("student")}
-    ledger["owners"] = {
-        row: student for row, student in counted if row and row not in assigned and not student.startswith("guest:")
-    }
+    ledger["owners"] = {row: student for row, student in counted if row and row not in assigned}
     return to_json(ledger)

@@ -99,6 +99,11 @@ class QuizFolder:
         rulings = [ruling for ruling in self.ledger.rulings if isinstance(ruling, NewKey)]
         return file_digest(to_json(rulings)) if rulings else ""
 
+    @property
+    def has_outdated_keys(self) -> bool:
+        """True after a ruling on a key, and so also if the run that stored it was killed before it was done."""
+        return self.files.source_of(paths.KEY_TABLE) != self.keys_digest
+
     @cached_property
     def waived(self) -> list[dict[str, Waiver]]:
         """For each issue, the fields that were dropped or given."""
@@ -114,6 +119,22 @@ class QuizFolder:
     def submissions(self) -> "Tables":
         """Table by table, in the order received."""
         return self.inbox.tables()
+
+    def require_record_is_current(self) -> None:
+        """Refuse a record that was put back from before a build that has been graded since."""
+        from quizgen.students import GUEST  # slow to import
+
+        ledger, record = self.ledger, self.record
+        waivers = (ruling for ruling in ledger.rulings if isinstance(ruling, Waiver))
+        issues = [*(file.issue for file in ledger.files), *(ruling.issue for ruling in waivers)]
+        known = {key for student in record.students for key in (student.key, *student.merged)}
+        graded = {key for key, standing in ledger.standings.items() if standing.row and not key.startswith(GUEST)}
+        if (is_reissued := max(issues, default=0) > len(record.earlier)) or graded - known:
+            how = "that quiz file, the roster and --reissue" if is_reissued else "today's roster"
+            raise QuizgenError(
+                f"{self.root / paths.RECORD} is older than the work that was graded here. Put back a newer copy, or "
+                f"build again with {how}, which gives the same sheets as before."
+            )
 
     def derived(self, make: Callable[["QuizFolder"], T]) -> T:
         """What a stage makes of the record and the rulings, kept until either changes."""

@@ -69,6 +69,7 @@ class FieldPoints(_OnStudent, frozen=True, kw_only=True, tag="points"):
     share: Fraction
     code: str = ""  # with `answer`, what she saw; empty in a ruling from format 1, which holds for any answer
     answer: str = ""
+    is_rise: bool = False  # so it leaves alone a score that was kept from falling
 
     def __str__(self) -> str:
         return f"{self.who} gets {_worth(self.share)} of {self.field}"

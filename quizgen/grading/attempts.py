@@ -23,11 +23,8 @@ class Attempt(NamedTuple):
     score: Fraction  # after any late penalty
     rank: int  # the number of the ruling that says to count it, or 0
     is_ruled: bool  # the instructor has said whose it is, or that it counts
-    taken: dict[str, Submission] = {}  # by field, the earlier row that fills a box left blank in this one
-
-    @property
-    def batch(self) -> int:
-        return self.row.origin.file.batch
+    batch: int  # in which it arrived
+    taken: dict[str, Submission] = {}  # by field, the other row that fills a box left blank in this one
 
 
 class Choice(NamedTuple):
@@ -36,7 +33,7 @@ class Choice(NamedTuple):
     others: list[tuple[Attempt, Outcome, str]]
 
 
-# Gives the last attempt, with its blank boxes filled from those before it.
+# Gives the last attempt, with its blank boxes filled from the others, the latest first.
 Merge = Callable[[Sequence[Attempt]], Attempt]
 
 
@@ -52,16 +49,16 @@ def choose(attempts: list[Attempt], policy: str, graded_batch: int, merge: Merge
     sure = _surest(in_time)
 
     def completed(attempt: Attempt) -> Attempt:
-        before = attempts[: next(index for index, other in enumerate(attempts) if other is attempt)]
-        earlier = [other for other in before if _is_among(other, sure) and _can_merge(other, attempt)]
-        return merge([*earlier, attempt]) if earlier and policy == "last" else attempt
+        others = [other for other in sure if other is not attempt and _can_merge(other, attempt)]
+        return merge([*others, attempt]) if others and policy == "last" else attempt
 
     pinned = max(attempts, key=lambda attempt: attempt.rank)
     picked = pinned if pinned.rank else _pick(sure, policy)
     counted = completed(picked)
     if not pinned.rank and not counted.taken:
-        picked = _best_copy(picked, sure)
-        counted = completed(picked) if picked.late else picked
+        copy = _best_copy(picked, sure)
+        # Of a late copy, the boxes that were the same at the deadline are not late.
+        picked, counted = (picked, counted) if copy.late and counted.score > copy.score else (copy, copy)
     newcomers = [attempt for attempt in filled if not _is_among(attempt, in_time)]
     challenger = _pick([a for a in filled if a is picked or _is_among(a, newcomers)] or [picked], policy)
 
@@ -75,7 +72,7 @@ def choose(attempts: list[Attempt], policy: str, graded_batch: int, merge: Merge
             return attempt, "not counted", "It has no answers."
         if _is_doubtful(attempt, sure, in_time) and (not pinned.rank or attempt.batch > pinned.batch):
             sender = attempt.match.guess or f"it is from {attempt.sender.name or 'no address'}"
-            return completed(attempt), "review", f"It may be someone else's ({sender}), since {place} fits better."
+            return attempt, "review", f"It may be someone else's ({sender}), since {place} fits better."
         if attempt is challenger:
             return completed(attempt), "review", "It came after this student was graded, so the earlier score stands."
         return attempt, "not counted", f"{place} counts, " + ("as ruled." if pinned.rank else f"as the {policy}.")

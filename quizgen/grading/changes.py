@@ -16,12 +16,14 @@ _KEPT = "Kept from before a regrade."
 
 
 def with_floors(graded: list[Graded], ledger: Ledger) -> list[Graded]:
-    """Raise the scores that a never-lower regrade protected. A score set by hand afterwards ends that."""
+    """Raise the scores that a never-lower regrade protected. A total set, or points lowered, by hand ends that."""
     floors: dict[str, dict[str, tuple[Fraction, str]]] = {}
     for ruling in ledger.rulings:
-        if isinstance(ruling, Total | FieldPoints) and not ruling.undone:
+        if ruling.undone:
+            continue
+        if isinstance(ruling, Total) or (isinstance(ruling, FieldPoints) and not ruling.is_rise):
             floors.pop(ruling.student, None)
-        elif isinstance(ruling, Floor) and not ruling.undone:
+        elif isinstance(ruling, Floor):
             for paper, share in ruling.floors.items():
                 student, _, row = paper.rpartition(" ")
                 floors.setdefault(student, {})[row] = min(share, ONE), ruling.note or _KEPT

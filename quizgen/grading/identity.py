@@ -9,7 +9,7 @@ from quizgen.core.codes import tidy_code
 from quizgen.folder.rulings import RowRuling
 from quizgen.record import Record, Student
 from quizgen.responses.submissions import Submission, fields_of
-from quizgen.students import CODE_SHAPE, Claim, Match, Matcher, distance
+from quizgen.students import CODE_SHAPE, GUEST, Claim, Match, Matcher, distance
 
 _CLERK = 4  # an address that sends this many students' work is someone typing in papers
 
@@ -43,9 +43,8 @@ class Identifier(Matcher):
         return match._replace(student=match.student or self.guests.admit(claim, code), code=code, guess=guess)
 
     def listed(self, key: str) -> Student | None:
-        """Whom a stored key means, if that is someone on the roster."""
-        student = self.student(key) if key and self.directory.students else None
-        return student if student and student.key in self.directory.students else None
+        """Whom a stored key means, if it was someone's on the roster."""
+        return None if not key or key.startswith(GUEST) else self.student(key)
 
     def _person(self, claim: Claim, code: str, ruling: RowRuling | None, owner_key: str) -> Match:
         """The instructor's word comes first, then whose the row has been, and then what the row says."""
@@ -57,6 +56,13 @@ class Identifier(Matcher):
             keys = (match.student.key,) if match.student and not match.doubt else match.suspects
             rivals = [key for key in keys if _fit(claim, self.directory.students[key]) > _fit(claim, owner)]
             return Match(owner, suspects=() if ruling or owner.withdrawn else tuple(rivals))
+        if owner_key.startswith(GUEST) and (match.guess or match.doubt):
+            # It was graded for someone who was on no roster, and only an exact match shows that they now are.
+            if ruling:
+                return Match()
+            if match.student and not match.doubt:
+                doubt = f"It was graded before its sender was on the roster, and now fits inexactly: {match.guess}."
+                return Match(match.student, doubt=doubt, suspects=(match.student.key,))
         # To count a row that fits nobody adds a line to the scores; one that fits several needs a name.
         return Match(match.student) if ruling and (match.student or not match.suspects) else match
 
@@ -122,8 +128,10 @@ class Senders:
 
     def __init__(self, matched: Iterable[tuple[Submission, Student]]) -> None:
         self._used_for: defaultdict[str, dict[str, Student]] = defaultdict(dict)
+        self._addresses: defaultdict[str, set[str]] = defaultdict(set)  # by student; "" for any that is their own
         for row, student in matched:
-            if address := _unlisted_address(row, student):
+            self._addresses[student.key].add(address := _unlisted_address(row, student))
+            if address:
                 self._used_for[address][student.key] = student
 
     def of(self, row: Submission, match: Match, student: Student) -> Sender:
@@ -135,11 +143,17 @@ class Senders:
         return Sender(Trust.OTHER_ADDRESS if is_asked and not row.claim.emails else Trust.OWN)
 
     def also_sent_for(self, row: Submission, student: Student) -> Student | None:
-        """An earlier student whose work came from the row's address too, unless a family or a clerk explains it."""
+        """Another student whose only work came from the row's address too, unless a family or a clerk explains it."""
         address = _unlisted_address(row, student)
-        first, *others = self._used_for[address].values() if address else [student]
-        is_family = first.name.casefold().split()[1:][-1:] == student.name.casefold().split()[1:][-1:] != []
-        return None if first.key == student.key or is_family or len(others) + 1 >= _CLERK else first
+        students = self._used_for[address].values() if address else ()
+        others = (other for other in students if other is not student and self._addresses[other.key] == {address})
+        family = _family_name(student)
+        strangers = (other for other in others if not family or _family_name(other) != family)
+        return next(strangers, None) if len(students) < _CLERK else None
+
+
+def _family_name(student: Student) -> str:
+    return "".join(student.name.casefold().split()[1:][-1:])
 
 
 def _unlisted_address(row: Submission, student: Student) -> str:

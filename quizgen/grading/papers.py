@@ -11,7 +11,7 @@ from quizgen.core.errors import QuizgenError, at
 from quizgen.core.exact import ONE, ZERO, Fraction, short_text
 from quizgen.folder import QuizFolder
 from quizgen.folder.ledger import Status
-from quizgen.folder.rulings import Excuse, Extension, FieldPoints, PersonalRuling, Total
+from quizgen.folder.rulings import Excuse, Extension, FieldPoints, Give, PersonalRuling, Total
 from quizgen.grading.attempts import Attempt, Choice, choose
 from quizgen.grading.results import Paper
 from quizgen.grading.rows import Fate, Rows
@@ -47,6 +47,9 @@ class Grader:
             if isinstance(ruling, PersonalRuling) and not ruling.undone:
                 student = self.identifier.student(ruling.student)
                 self._personal[student.key if student else ruling.student].append(ruling)
+            elif isinstance(ruling, Give) and not ruling.undone:  # everyone, also where she had set the points before
+                for own in self._personal.values():
+                    own[:] = [r for r in own if not (isinstance(r, FieldPoints) and r.field in ruling.fields)]
 
     def grade_all(self, spread: Spread = map) -> list[Graded]:
         """`spread` maps a function over batches of scripts, perhaps on several cores."""
@@ -131,9 +134,12 @@ class Grader:
             if until or self._record.settings.due:
                 with at(row.place):
                     late = frozenset(row.origin.position if self._clock.is_late(row.stamp[side], until) else ())
-            sender, ruled = self.rows.senders.of(row, match, student), (self.rows.rank(row), self.rows.ruling_on(row))
+            sender = self.rows.senders.of(row, match, student)
+            rank, is_ruled = self.rows.rank(row), bool(self.rows.ruling_on(row))
             points = self._less_penalty(scored, late, is_whole=True)
-            return Attempt(row, match, sender, scored, row.stamp[side], late, points, ruled[0], bool(ruled[1]))
+            return Attempt(
+                row, match, sender, scored, row.stamp[side], late, points, rank, is_ruled, self._ledger.batch_of(row)
+            )
 
         def merge(attempts: Sequence[Attempt]) -> Attempt:
             last = attempts[-1]

@@ -1,17 +1,18 @@
 """Keeps shared keys out of feedback while a classmate could use them, and notices work sent after they were out."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from datetime import datetime
-from functools import cache
+from functools import cache, cached_property
+from itertools import groupby
 
 from msgspec.structs import replace
 
 from quizgen.folder import QuizFolder
-from quizgen.folder.ledger import Moment, Release
+from quizgen.folder.ledger import Ledger, Showing
 from quizgen.folder.rulings import Extension
 from quizgen.grading.results import Paper
 from quizgen.grading.scripts import Script
-from quizgen.record import Item, Record, Student
+from quizgen.record import Item, Record
 from quizgen.responses.submissions import Submission
 from quizgen.responses.timestamps import Clock
 
@@ -44,80 +45,87 @@ class _Keys:
         return bool(first) and count > 2
 
 
-def withhold(papers: Sequence[Paper], folder: QuizFolder, *, is_sent: bool, is_forced: bool) -> list[Paper]:
-    """The papers, each with the questions whose keys its feedback must leave out.
-
-    `is_sent`: feedback is being written, so the ledger notes when the keys went out. `is_forced`: she gave --release.
-    """
+def withhold(papers: Sequence[Paper], folder: QuizFolder) -> list[Paper]:
+    """The papers, each with the questions whose keys its feedback must leave out."""
     record, ledger = folder.record, folder.ledger
-    now = Moment(datetime.now().astimezone().replace(microsecond=0), ledger.batches)
-    extensions = {ruling.student: ruling.until for ruling in ledger.in_force(Extension)}
-    is_open = not _has_passed(record.settings.due, record)
-    working = [
-        paper.student
+    due, extensions = record.settings.due, {ruling.student: ruling.until for ruling in ledger.in_force(Extension)}
+    working = {
+        paper.student.key
         for paper in papers
-        if paper.status in ("missing", "review") and not paper.has_answered and not is_forced
-        if not _has_passed(extensions.get(paper.student.key, record.settings.due), record)
-        if not ledger.release or ledger.release.later.get(paper.student.key, now) is None  # what is out is out
-    ]
+        if paper.status in ("missing", "review") and not paper.has_answered
+        if not _has_passed(extensions.get(paper.student.key, due), record)
+    }
     # Without a roster there is no telling who has yet to hand in.
-    is_anyone = not record.students and is_open and not (is_forced or ledger.release)
-    if is_forced or (is_sent and any(paper.has_answered for paper in papers)):
-        if ledger.release:
-            still = {student.key for student in working}
-            ledger.release.later |= {key: now for key, at in ledger.release.later.items() if not (at or key in still)}
-        elif not is_anyone and not (is_open and working):
-            ledger.release = Release(now, dict.fromkeys(student.key for student in working))
-    if not (working or is_anyone):
+    is_anyone = not record.students and not _has_passed(due, record)
+    if ledger.released == len(record.issues) or not (working or is_anyone):
         return list(papers)
     # With unnamed copies, or where an LMS deals the questions, a classmate may yet get any version.
     is_any_version = is_anyone or record.dealt or any(origin.layout.versions for origin, _ in folder.submissions)
-    keys, students = _Keys(folder.keyed), {student.key for student in working}
-    codes = [] if is_any_version else [s.code for issue in record.issues for s in issue.students if s.key in students]
+    keys = _Keys(folder.keyed)
+    codes = [] if is_any_version else [s.code for issue in record.issues for s in issue.students if s.key in working]
     usable = {sign for code in codes for signs in keys.of(code).values() for sign in signs}
 
     def withheld(paper: Paper) -> Paper:
-        asked = dict.fromkeys((answer.code, _number(answer.field)) for answer in paper.answers)
-        numbers = [number for code, number in asked if is_any_version or not usable.isdisjoint(keys.of(code)[number])]
+        unshown = _unshown(paper, ledger)
+        numbers = [number for code, number in unshown if is_any_version or not usable.isdisjoint(keys.of(code)[number])]
         return replace(paper, withheld=tuple(numbers)) if numbers else paper
 
     return [withheld(paper) for paper in papers]
 
 
+def note_shown(papers: Sequence[Paper], ledger: Ledger) -> None:
+    """Call this when their feedback is written."""
+    now = datetime.now().astimezone().replace(microsecond=0)
+    for paper in papers:
+        new = [pair for pair in _unshown(paper, ledger) if pair[1] not in paper.withheld] if paper.has_answered else []
+        for code, pairs in groupby(new, key=lambda pair: pair[0]):
+            ledger.shown.setdefault(code, []).append(Showing(now, ledger.batches, tuple(n for _, n in pairs)))
+
+
+def _unshown(paper: Paper, ledger: Ledger) -> list[tuple[str, int]]:
+    """Its questions, by code and number, whose keys no feedback has had yet. What is out is out."""
+    asked = dict.fromkeys([(answer.code, _number(answer.field)) for answer in paper.answers])
+    return [(code, n) for code, n in asked if not any(n in showing.numbers for showing in ledger.shown.get(code, ()))]
+
+
 class Leaks:
-    """Finds first submissions that were sent after classmates had been shown their keys."""
+    """Finds submissions that were sent after feedback had shown their keys."""
 
-    def __init__(self, folder: QuizFolder, rows: Iterable[tuple[Submission, Student, list[Script]]]) -> None:
-        assert folder.ledger.release
-        self._record, self._release, self._keys = folder.record, folder.ledger.release, _Keys(folder.keyed)
-        self._rows = rows
-        self._scripts: dict[str, list[Script]] = {}
-        self._first_batch: dict[str, int] = {}
-        self._questions: list[tuple[int, Script]] = []
-        self._shown = cache(self._shown_by)
+    def __init__(self, folder: QuizFolder) -> None:
+        self._folder, self._ledger = folder, folder.ledger
 
-    def doubt(self, row: Submission, student: Student) -> str:
-        moment = self._release.later.get(student.key, self._release.first)
-        if moment is None or row.origin.file.batch <= moment.batch or row.is_blank:
+    def doubt(self, row: Submission, scripts: list[Script]) -> str:
+        sent = max((_instant(time, self._folder.record) for time in row.stamp if time), default=0)
+
+        def was_before(showing: Showing | None) -> bool:
+            return bool(showing and showing.batch < self._ledger.batch_of(row) and showing.time.timestamp() < sent)
+
+        if not was_before(self._showings[0][1]):  # so that most runs decode no version
             return ""
-        if not any(time and _instant(time, self._record) > moment.time.timestamp() for time in row.stamp):
-            return ""
-        shown = self._shown(moment.batch)
-        if self._first_batch[student.key] <= moment.batch:  # another attempt, which has a rule of its own
-            return ""
-        scripts = [script for script in self._scripts[row.id] if any(script.typed)]
-        shared = [f"Q{s.number}" for s in scripts if not shown.isdisjoint(self._keys.of(s.code)[s.number])]
+        shared = [
+            f"Q{script.number}"
+            for script in scripts
+            if "".join(script.typed).strip()
+            if any(was_before(self._first.get(sign)) for sign in self._keys.of(script.code)[script.number])
+        ]
         return f"It was sent after classmates' feedback had shown the key of {', '.join(shared)}." if shared else ""
 
-    def _shown_by(self, batch: int) -> set[Hashable]:
-        for row, student, scripts in self._rows:  # used up by the first call, and most runs make none
-            if not row.is_blank:
-                self._scripts[row.id] = scripts
-                self._first_batch.setdefault(student.key, row.origin.file.batch)
-                self._questions += [(row.origin.file.batch, script) for script in scripts]
-        return {sign for came, s in self._questions if came <= batch for sign in self._keys.of(s.code)[s.number]}
+    @cached_property
+    def _showings(self) -> list[tuple[str, Showing]]:
+        showings = [(code, showing) for code, showings in self._ledger.shown.items() for showing in showings]
+        return sorted(showings, key=lambda pair: (pair[1].batch, pair[1].time))
+
+    @cached_property
+    def _keys(self) -> _Keys:
+        return _Keys(self._folder.keyed)
+
+    @cached_property
+    def _first(self) -> dict[Hashable, Showing]:
+        latest_first = reversed(self._showings)
+        return {sign: one for code, one in latest_first for n in one.numbers for sign in self._keys.of(code)[n]}
 
 
+@cache
 def _number(field: str) -> int:
     return int(field[1:].rstrip("abcdefghijklmnopqrstuvwxyz"))
 

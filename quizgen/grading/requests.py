@@ -99,8 +99,10 @@ def score_ruling(paper: Paper, score: str, field: str) -> Total | FieldPoints:
     for answer in paper.answers:
         if answer.field == field:
             share = share_of(score, answer.max_points)
-            seen = answer.typed.strip()
-            return FieldPoints(student=student, who=who, field=field, share=share, code=answer.code, answer=seen)
+            seen, is_rise = answer.typed.strip(), share * answer.max_points >= answer.points
+            return FieldPoints(
+                student=student, who=who, field=field, share=share, code=answer.code, answer=seen, is_rise=is_rise
+            )
     raise QuizgenError(f"{paper.student.label} has no graded answer to {field}. Leave out --field to set the total.")
 
 

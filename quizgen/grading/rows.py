@@ -15,9 +15,11 @@ from quizgen.grading.scorer import Scorer
 from quizgen.grading.scripts import Script
 from quizgen.record import Student
 from quizgen.responses.submissions import Submission
-from quizgen.students import Match
+from quizgen.students import GUEST, Match
 
 _VERSIONS_TRIED = 8  # for a row with no code, where copies were unnamed
+
+_Placed = tuple[Submission, Match, Student]
 
 
 class Fate(NamedTuple):
@@ -64,16 +66,16 @@ class Rows:
         return self._scorer.scripts(code, typed, versions, row.doubts or {})
 
     def new_owners(self) -> dict[str, str]:
-        """Whose each new row is, where the roster said so. What a ruling said must go when that is undone."""
-        known, listed = self._folder.ledger.owners, self.identifier.directory.students
-        rows = ((row, key) for key, rows in self.matched.items() if key in listed for row, _ in rows)
-        return {row.id: key for row, key in rows if row.id not in known and not self._is_assigned(row)}
+        """Whose each new row is. Whom a ruling named is left out, since that must go when the ruling is undone."""
+        known = self._folder.ledger.owners
+        rows = ((row, key) for key, rows in self.matched.items() for row, _ in rows if not self._is_assigned(row))
+        return {row.id: key for row, key in rows if known.get(row.id, GUEST).startswith(GUEST)}
 
     def _is_assigned(self, row: Submission) -> bool:
         ruling = self.ruling_on(row)
         return bool(ruling and ruling.student)
 
-    def _place(self, rows: Sequence[Submission]) -> list[tuple[Submission, Match, Student]]:
+    def _place(self, rows: Sequence[Submission]) -> list[_Placed]:
         placed, first = {}, dict[str, Submission]()
         optional, owners = self._folder.inbox.optional_fields, self._folder.ledger.owners
         # Rows that the instructor gave to someone come last, when everyone without a roster entry is known.
@@ -95,15 +97,17 @@ class Rows:
                     placed[id(row)] = row, match, match.student
         return [placed[id(row)] for row in rows if id(row) in placed]
 
-    def _without_leaks(
-        self, placed: list[tuple[Submission, Match, Student]]
-    ) -> list[tuple[Submission, Match, Student]]:
-        if not self._folder.ledger.release:
-            return placed
-        leaks = Leaks(self._folder, ((row, student, self.scripts(row, match.code)) for row, match, student in placed))
-        kept = []
+    def _without_leaks(self, placed: list[_Placed]) -> list[_Placed]:
+        """A first submission may have had its keys from a classmate. Later ones have a rule of their own."""
+        ledger, kept = self._folder.ledger, []
+        first: dict[str, int] = {}  # by student, the first batch in which a row of theirs was graded
+        leaks = Leaks(self._folder)
         for row, match, student in placed:
-            if not self.ruling_on(row) and (doubt := leaks.doubt(row, student)):
+            batch, is_settled = ledger.batch_of(row), row.id in ledger.owners or self.ruling_on(row)
+            if is_settled and not row.is_blank:
+                first.setdefault(student.key, batch)
+            is_first = ledger.shown and not is_settled and first.get(student.key, batch) >= batch
+            if is_first and (doubt := leaks.doubt(row, self.scripts(row, match.code))):
                 self._hold(row, Match(student, match.code, doubt, (student.key,)))
             else:
                 kept.append((row, match, student))

@@ -99,7 +99,7 @@ class Scorer:
         for part, (answer, group) in enumerate(zip(marked.answers, marked.groups, strict=True)):
             if answer.field in waived:
                 answers[part] = _waive(answer, waived[answer.field])
-            elif answer.max_points and (group or shown):  # what is worth nothing keeps nobody waiting
+            elif group or shown:
                 so_far = marked.answers[: part + 1]
                 ruling = self._by_group.get(group)
                 if shown and answer.ruling != "accepted":
@@ -107,7 +107,7 @@ class Scorer:
                 if ruling and ruling.share is not None:
                     answers[part] = _with_share(answer, ruling.share, ruling.note)
                     queries.append(Query(ruling.item, group, so_far, is_waiting=False))
-                elif group:
+                elif group and answer.max_points:  # what is worth nothing keeps nobody waiting
                     queries.append(Query(ruling.item if ruling else group, group, so_far, is_waiting=True))
         return Scored(tuple(answers), tuple(queries), sum([answer.points for answer in answers], ZERO))
 

@@ -13,7 +13,7 @@ from quizgen.folder.rulings import Accept, NewKey, Ruling
 from quizgen.grading import intake, upgrade
 from quizgen.grading.changes import floor_ruling, record_changes, with_floors
 from quizgen.grading.papers import Graded, Grader
-from quizgen.grading.release import withhold
+from quizgen.grading.release import note_shown, withhold
 from quizgen.grading.results import Results
 from quizgen.grading.review import Review, read_review
 from quizgen.grading.rows import Fate
@@ -37,6 +37,7 @@ class Session:
         self._spread = partial(in_parallel, doing="Grading", progress=progress)
         self._rulings_before = len(self._ledger.rulings)
         self._changes: list[Change] = []
+        folder.require_record_is_current()
 
     @cached_property
     def rows(self) -> list[Submission]:
@@ -108,7 +109,11 @@ class Session:
         ledger.owners |= self.grader.rows.new_owners()
         changes = self._changes + record_changes(graded, ledger)
         review = Review(folder.record, graded, fates, ledger)
-        papers = withhold([one.paper for one in graded], folder, is_sent=is_sent, is_forced=release)
+        if release:
+            ledger.released = len(folder.record.issues)
+        papers = withhold([one.paper for one in graded], folder)
+        if is_sent or release:
+            note_shown(papers, ledger)
         results = Results(folder.keyed, tuple(papers), tuple(review.waiting()))
         return Outcome(results, fates, review, changes, self._made())
 
@@ -132,7 +137,6 @@ class Session:
         rows = [row for row in self.rows if row.origin.file.name not in self.folder.inbox.new]
         folder, ledger = self.folder.before_upgrade(), self._ledger
         marks = Marks(folder)
-        upgrade.rename_rows(ledger, rows)
         upgrade.pin_answer_rulings(folder, Grader(folder, rows, marks))
         # What she has just typed into review.csv may be meant to lower a score, so it comes after.
         typed, ledger.rulings = ledger.rulings[self._rulings_before :], ledger.rulings[: self._rulings_before]

@@ -6,13 +6,12 @@ from msgspec.structs import replace
 
 from quizgen.core.exact import ZERO, short_text
 from quizgen.folder import QuizFolder
-from quizgen.folder.ledger import Asked, Ledger
-from quizgen.folder.rulings import AnswerPoints, Floor, Reviewed, RowRuling
+from quizgen.folder.ledger import Asked
+from quizgen.folder.rulings import AnswerPoints, Reviewed
 from quizgen.grading.changes import points_text
 from quizgen.grading.papers import Graded, Grader
 from quizgen.grading.results import Answer
 from quizgen.grading.scorer import as_shown
-from quizgen.responses.submissions import Submission
 
 CAUSE = "quizgen was upgraded."
 KEPT = "Kept from before quizgen was upgraded."
@@ -25,21 +24,6 @@ def kept_scores(unfloored: list[Graded], graded: list[Graded], ruling: int) -> I
             f"By today's rules these scores would be lower, and they are kept as they were: {'; '.join(names)}. "
             f"To let them fall, run 'quizgen correct' with --undo {ruling}."
         )
-
-
-def rename_rows(ledger: Ledger, rows: list[Submission]) -> None:
-    """A row's ID depends on its time, and some times can be read now that could not be then."""
-    ids = {row.id for row in rows}
-    renamed = {row.untimed_id: row.id for row in rows if row.untimed_id not in ids}
-    ledger.owners = {renamed.get(id_, id_): student for id_, student in ledger.owners.items()}
-    ledger.standings = {key: replace(old, row=renamed.get(old.row, old.row)) for key, old in ledger.standings.items()}
-    for index, ruling in enumerate(ledger.rulings):
-        if isinstance(ruling, RowRuling):
-            ledger.rulings[index] = replace(ruling, item=renamed.get(ruling.item, ruling.item))
-        elif isinstance(ruling, Floor):
-            papers = ((paper.rpartition(" "), share) for paper, share in ruling.floors.items())
-            floors = {f"{student} {renamed.get(row, row)}": share for (student, _, row), share in papers}
-            ledger.rulings[index] = replace(ruling, floors=floors)
 
 
 def pin_answer_rulings(folder: QuizFolder, grader: Grader) -> None:

@@ -82,6 +82,10 @@ def _edited(quiz: Record, issued: Record | None, request: Request, registry: Reg
         raise refusal("--seed is not the one that this folder was issued with")
     reword = questions_to_reword(issued, quiz, registry)
     quiz = carried_over(issued, quiz, registry)
+    if issued.earlier:  # so that rulings from before the reissue still find their questions
+        pairs = zip(issued.questions, quiz.questions, strict=True)
+        questions = [replace(new, former_texts=tuple(sorted(old.wordings - {new.texts}))) for old, new in pairs]
+        quiz = replace(quiz, questions=tuple(questions))
     kept = ("seed", "first_title", "versions", "students", "dealt", "encoding", "earlier")
     return replace(quiz, assets=issued.assets | quiz.assets, **{name: getattr(issued, name) for name in kept}), reword
 

@@ -44,14 +44,9 @@ def publish(folder: QuizFolder, record: Record, suffix: Suffix | None, progress:
     return printed
 
 
-def has_outdated_keys(folder: QuizFolder) -> bool:
-    """True after a ruling on a key, and so also if the run that stored it was killed before it was done."""
-    return folder.files.source_of(paths.KEY_TABLE) != folder.keys_digest
-
-
 def publish_keys(folder: QuizFolder, progress: Progress | None = None) -> None:
     """Brings all that shows a key in line with the rulings. A page that cannot be printed again is removed."""
-    if not has_outdated_keys(folder):
+    if not folder.has_outdated_keys:
         return
     files, current = folder.files, set[str]()
     _write_key_tables(folder)

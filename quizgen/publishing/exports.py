@@ -21,7 +21,6 @@ from quizgen.files.transaction import EXPORT, LOCK, MANIFEST, STAGING, Transacti
 from quizgen.folder import QuizFolder, paths
 from quizgen.folder.ledger import Ledger
 from quizgen.folder.rulings import Accept, Drop, Give, NewKey
-from quizgen.publishing.documents import publish_keys
 from quizgen.record.sheets import sheets_of
 
 if TYPE_CHECKING:
@@ -194,7 +193,6 @@ FORMATS = {
 
 def publish_export(folder: QuizFolder, to: str, options: Options, out: Path | None) -> tuple[list[Path], list[str]]:
     """Returns the files, and what to tell the instructor."""
-    publish_keys(folder)  # in case the run that replaced a key was killed
     made = FORMATS[to].make(folder, options, out.suffix.lower() if out else "")
     notices = [*made.notices, *(_rulings_in(folder.ledger) if FORMATS[to].exports_keys else ())]
     return _write_as(out, made, notices) if out else _write_in(folder.files, made), notices

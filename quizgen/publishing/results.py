@@ -15,7 +15,8 @@ from quizgen.grading.rows import Fate
 from quizgen.grading.session import Session
 from quizgen.printing.missing_fonts import missing_fonts
 from quizgen.printing.pdf import load_engine
-from quizgen.publishing.documents import has_outdated_keys, publish_keys
+from quizgen.publishing.documents import publish_keys
+from quizgen.publishing.recovery import finish_killed_run
 from quizgen.reporting import leaderboard, scores, summary
 from quizgen.reporting.feedback import FeedbackWriter, feedback_file
 from quizgen.reporting.gradebooks import Gradebook
@@ -38,10 +39,9 @@ class GradeResult:
 
 
 def current_results(root: str | Path, plugins: Iterable[str | Path] = ()) -> tuple[QuizFolder, Results]:
-    """Grade what a folder holds, and change nothing in it, unless a killed run left the printed keys outdated."""
-    if has_outdated_keys(folder := QuizFolder(root, plugins)):
-        with QuizFolder.editing(root, plugins) as edited:
-            publish_keys(edited)
+    """Grade what a folder holds, and change nothing in it, unless a killed run left it unfinished."""
+    finish_killed_run(root, plugins)
+    folder = QuizFolder(root, plugins)
     return folder, Session(folder).as_it_stands().results
 
 

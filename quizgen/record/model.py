@@ -44,6 +44,17 @@ class Question(Struct, frozen=True):
     labels: tuple[str, ...]  # a short name for each field that holds for all versions: "Hinge loss: output"
     points: Fraction
     pool_start: int | None = None  # the number of the pool's first question
+    former_texts: tuple[tuple[str, ...], ...] = ()  # its `texts` before each edit since a reissue
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """What the instructor wrote for each source. A shipped type has none."""
+        return tuple(str(source.options.get("text", "")) for source in self.sources)
+
+    @property
+    def wordings(self) -> set[tuple[str, ...]]:
+        """By these it is known in another issue."""
+        return {self.texts, *self.former_texts}
 
     @property
     def title(self) -> str:

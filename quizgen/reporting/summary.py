@@ -31,6 +31,7 @@ def overview(results: Results, fates: list[Fate]) -> Iterator[str]:
         fate.student.key: fate.student.name or fate.student.label
         for fate in fates
         if fate.student and fate.outcome in ("not counted", "merged") and fate.student.key in counted
+        if not fate.why.endswith("as ruled.")
     }
     if again:
         policy = results.record.settings.scoring.attempt

@@ -2,7 +2,7 @@
 
 from quizgen.students.enrolment import enrol, people_in
 from quizgen.students.likeness import distance
-from quizgen.students.matcher import CODE_SHAPE, Claim, Match, Matcher
+from quizgen.students.matcher import CODE_SHAPE, GUEST, Claim, Match, Matcher
 from quizgen.students.roster import read_roster
 
-__all__ = ["CODE_SHAPE", "Claim", "Match", "Matcher", "distance", "enrol", "people_in", "read_roster"]
+__all__ = ["CODE_SHAPE", "GUEST", "Claim", "Match", "Matcher", "distance", "enrol", "people_in", "read_roster"]

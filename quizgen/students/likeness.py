@@ -104,6 +104,17 @@ def compare(old: Signs, new: Signs, shared: Collection[str] = ()) -> Comparison:
     )
 
 
+def is_look_alike(listed: Signs, said: Signs, has_code: bool) -> bool:
+    """Whether a response differs from the student whom it fits best just as another person's often would."""
+    fit = compare(listed, said)
+    if fit.likeness == Likeness.CERTAIN or (has_code and fit.email == Agreement.UNKNOWN):
+        return False
+    if fit.name == Agreement.SIMILAR:  # Mario for Maria, unless it is a slip at maria@
+        return not any(_spells(email, name_words(listed.name)[0]) for email in listed.emails & said.emails)
+    is_numbered_twin = fit.email != Agreement.SAME and _unnumbered(listed.emails) & _unnumbered(said.emails)
+    return bool(is_numbered_twin) and not has_code
+
+
 def _unnumbered(emails: Iterable[str]) -> set[str]:
     return {re.sub(r"\d", "", email) for email in emails}
 

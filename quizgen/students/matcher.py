@@ -12,7 +12,16 @@ from quizgen.core.errors import QuizgenError
 from quizgen.files.people import Words, emails_in, name_key, name_words, tidy
 from quizgen.record import Record, Student
 from quizgen.students.directory import MOST_COMPARED, Directory
-from quizgen.students.likeness import Agreement, Signs, compare, compare_emails, distance, id_key, is_same_name
+from quizgen.students.likeness import (
+    Agreement,
+    Signs,
+    compare,
+    compare_emails,
+    distance,
+    id_key,
+    is_look_alike,
+    is_same_name,
+)
 
 GUEST = "guest:"
 CODE_SHAPE = re.compile(r"[A-Z]\d[A-Z]\w{3}")
@@ -73,7 +82,7 @@ class Matcher:
         anchor, _, name = key.removeprefix(GUEST).partition("|")
         emails = tuple(emails_in(anchor))
         match = self.person(Claim(name, emails, () if emails or anchor.startswith("#") else (anchor,)), "")
-        return None if match.doubt else match.student
+        return None if match.doubt or match.guess else match.student
 
     def named(self, text: str) -> Student:
         """The one student whom the instructor means by an email, an ID, a name or a code."""
@@ -132,6 +141,8 @@ class Matcher:
             cause = "It could be from several students" if keys else "No such student is on the roster"
             return self._doubt(cause, keys)
         student = book.students[min(keys)]
+        if is_look_alike(Signs.of_student(student), Signs.of(claim.name, claim.emails, claim.ids), holder == keys):
+            return self._doubt("It may be from someone who is not on the roster, though it is like", keys, keys)
         if before := _predecessor(claim, student):
             cause = f"It may be from {before.description}, whom the roster had in the place of this student"
             return self._doubt(cause, keys, keys)

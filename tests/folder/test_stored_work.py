@@ -16,7 +16,7 @@ import quizgen
 from quizgen import QuizgenError
 from quizgen.api.correct import rulings
 from quizgen.files.transaction import Transaction
-from tests.support.classroom import FIXED, Classroom, read_csv
+from tests.support.classroom import FIXED, ROSTER, Classroom, read_csv
 from tests.support.commands import contents
 
 HEADER = "name,Q1,Q2\n"
@@ -280,7 +280,7 @@ def test_points_typed_beside_a_review_file_that_opened_in_one_column_get_a_messa
         room.grade()
 
 
-@pytest.mark.parametrize("command", ["grade", "export", "practice", "term", "correct"])
+@pytest.mark.parametrize("command", ["grade", "export", "practice", "term", "correct", "build"])
 def test_any_command_finishes_the_keys_after_a_killed_ruling(tmp_path, monkeypatch, command):
     room = Classroom(tmp_path, FIXED, html=True)
     room.grade(FIRST)
@@ -297,5 +297,58 @@ def test_any_command_finishes_the_keys_after_a_killed_ruling(tmp_path, monkeypat
     assert read_csv(room.out / "instructor/key.csv")[0]["answer"] == "16"
     COMMANDS[command](room)
     assert read_csv(room.out / "instructor/key.csv")[0]["answer"] == "1717"
+    assert room.scores()["Ada"] == "2 graded"
     pages = [room.out / "instructor/key.html", *room.out.glob("instructor/solutions/*")]
     assert [("1717" in page.read_text("utf-8")) for page in pages] == [True] * 5
+
+
+def test_of_two_markers_files_a_mended_copy_replaces_the_one_with_the_same_boxes(tmp_path):
+    room = Classroom(tmp_path)
+    names = ["Ada Lovelace", "Ben Okafor", "Cleo Okafor"]
+
+    def typed(half, count):
+        return room.file("Name,Email,Code,Q1,Q2\n" + "".join(f"{n},,,{half}\n" for n in names[:count]), "responses.csv")
+
+    room.grade(typed("16,", 3))
+    room.grade(typed(",0.5 25", 2))
+    room.grade(path := typed(",0.5 2.5", 3), forget=path)
+    assert list(room.scores().values()) == ["4 graded"] * 3
+
+
+def test_a_mended_copy_that_was_first_given_without_forget_still_replaces_its_original(room):
+    path = room.file(FIRST.replace("16 or 0", "16"), "responses.csv")
+    room.grade(path)
+    for _ in range(2):
+        room.grade(path, forget=path)
+        assert (room.scores()["Ben"], room.outcomes()) == ("2 graded", ["counted"] * 2)
+
+
+def test_a_ruling_on_a_row_holds_when_its_file_is_mended_or_read_in_another_encoding(tmp_path):
+    room = Classroom(tmp_path, roster="name,email\nАнна Иванова,a@x.org\n")
+    text = (
+        "Timestamp,name,email,Q1,Q2\n2026-03-01 10:00,Анна,a@x.org,16,0.5 2.5\n2026-03-01 11:00,Анна,a@x.org,1.30,7 7\n"
+    )
+    path = tmp_path / "responses.csv"
+    path.write_text(text, "cp1251")
+    room.grade(path)
+    room.correct(row=room.table("rows")[1]["id"], ignore=True)
+    room.grade(encoding="windows-1251")
+    assert room.outcomes() == ["counted", "ignored"]
+    room.grade(room.file(text.replace("1.30", "1.3"), path.name), forget=path)
+    room.grade()
+    assert (room.scores(), room.outcomes()) == ({"Анна": "4 graded"}, ["counted", "ignored"])
+
+
+@pytest.mark.parametrize("change", [{"reissue": True}, {"roster": ROSTER + "Dev Patel,dev@example.edu,0099\n"}])
+def test_a_record_from_before_the_last_build_is_refused_until_that_is_run_again(room, change):
+    older = (room.out / "instructor/record.json").read_bytes()
+    room.build(**change)
+    name, code = room.record.students[-1].name, room.record.students[-1].code
+    room.grade(f"name,code,Q1,Q2\n{name},{code},16,\n")
+    before = room.scores()
+    (room.out / "instructor/record.json").write_bytes(older)
+    with pytest.raises(QuizgenError, match="older than the work that was graded"):
+        room.grade()
+    room.build(**change)
+    room.grade()
+    assert room.scores() == before

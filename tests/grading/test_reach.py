@@ -147,3 +147,50 @@ def test_kept_marks_give_way_to_a_new_scoring_policy_and_are_done_without_if_dam
     assert room.scores() == {"Ada": "2 graded"}
     (room.out / "instructor/.marks.json").write_text('{"cut')
     assert quizgen.grade(room.out).results.papers[0].score == 2
+
+
+def true_or_false(*texts):
+    return "".join(
+        f'[[question]]\ntype = "choice"\ntext = "{t}"\noptions = ["True", "False"]\nanswer = "True"\n' for t in texts
+    )
+
+
+@pytest.mark.parametrize(
+    ("reissued", "keys"),
+    [
+        (["Cats purr.", "Pigs fly."], ["True", "False"]),
+        (["Fish swim.", "Cats purr."], ["True", "True"]),
+        (["Pigs don't fly.", "Cats purr."], ["True", "True"]),
+    ],
+)
+def test_a_new_key_follows_its_text_through_a_reissue_and_no_other(tmp_path, reissued, keys):
+    room = Classroom(tmp_path, true_or_false("Pigs fly.", "Cats purr."))
+    room.correct(key={"Q1": "False"})
+    room.build(true_or_false(*reissued), reissue=True)
+    room.grade(f"name,code,Q1,Q2\nAda Lovelace,{room.codes['Ada']},True,True\n")
+    assert [row["key"] for row in room.table("answers")] == keys
+
+
+@pytest.mark.parametrize(
+    ("texts", "most"),
+    [
+        (["Name a loss.", "Why do we split data?"], ["1", "0"]),
+        (["Why do we split the data?", "Name a loss."], ["0", "1"]),
+    ],
+)
+def test_a_dropped_open_question_is_known_by_its_text_after_a_reissue(tmp_path, texts, most):
+    room = Classroom(tmp_path, OPEN.replace("Why?", "Why do we split data?"))
+    room.correct(drop="Q1")
+    room.build("".join(OPEN.replace("Why?", text) for text in texts), reissue=True)
+    room.grade(f"name,code,Q1,Q2\nAda Lovelace,{room.codes['Ada']},a,b\n")
+    assert [row["max_points"] for row in room.table("answers")] == most
+
+
+def test_more_points_for_one_answer_do_not_end_a_kept_score_and_points_for_all_reach_those_set_by_hand(tmp_path):
+    room = Classroom(tmp_path, FIXED + OPEN + "points = 4")
+    room.grade("name,Q1,Q2,Q3\nAda Lovelace,16,7 7,\n")
+    room.correct(drop="Q1", never_lower=True)
+    room.correct(student="Ada", field="Q2", score=0.5)
+    assert room.scores() == {"Ada": "1.5 graded"}
+    room.correct(give="Q2")
+    assert room.scores() == {"Ada": "2 graded"}

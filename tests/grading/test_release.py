@@ -113,3 +113,31 @@ def test_shuffled_options_or_a_drawn_story_do_not_make_a_key_ones_own(tmp_path, 
     paper = quizgen.grade(room.out, room.file("name,Q1\nAda Lovelace,7\n")).results.papers[0]
     (path,) = room.out.glob("results/feedback/*")
     assert (paper.withheld, "The answer is" in path.read_text("utf-8")) == ((1,), False)
+
+
+def test_a_reissues_new_keys_are_held_back_though_the_old_ones_were_out(tmp_path):
+    room = Classroom(tmp_path, WITH_MISTAKES.replace("answer = 25", "answer = 52"))
+    send(room, "Ada", -3, release=True)
+    room.build(WITH_MISTAKES, reissue=True)
+    send(room, "José", 1)
+    assert shown(room, "José") == (True, False)
+
+
+def test_keys_that_a_late_student_was_shown_count_as_out_too(tmp_path):
+    room = Classroom(tmp_path, DRAWN + "count = 2", versions=2, settings=f"due = {days(-1)}")
+    other = next(name for name, code in room.codes.items() if code != room.codes["Ada"])
+    send(room, "Ada", -3)
+    send(room, other, 1)
+    third = next(name for name in room.codes if name not in ("Ada", other))
+    room.codes[third] = room.codes[other]
+    send(room, third, 2)
+    assert (room.scores()[other], room.scores()[third]) == ("0 late", "review")
+
+
+def test_a_newer_download_given_as_a_mended_one_still_came_after_the_feedback(tmp_path):
+    room = Classroom(tmp_path, WITH_MISTAKES, roster=TWO)
+    first = f"Timestamp,name,Q1,Q2\n{days(-1)},Ada Lovelace,1,1\n"
+    quizgen.grade(room.out, path := room.file(first, "responses.csv"), release=True)
+    room.grade(room.file(f"{first}{days(1)},Ada Lovelace,1,25\n{days(1)},Ben Okafor,1,25\n", path.name), forget=path)
+    room.grade()
+    assert room.scores() == {"Ada": "0 review", "Ben": "review"}

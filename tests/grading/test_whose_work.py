@@ -48,7 +48,7 @@ def test_with_only_names_on_the_roster_one_address_cannot_replace_a_classmates_w
 
 @pytest.mark.parametrize(
     ("names", "statuses"),
-    [("Ada Dev", ["graded", "review"]), ("Ben Cleo", ["graded"] * 2), ("Ada Ben Dev Eli", ["graded"] * 4)],
+    [("Ada Dev", ["review"] * 2), ("Ben Cleo", ["graded"] * 2), ("Ada Ben Dev Eli", ["graded"] * 4)],
 )
 def test_one_address_under_two_names_is_queried_unless_it_is_a_familys_or_a_clerks(tmp_path, names, statuses):
     room = Classroom(tmp_path, roster=NAMES)
@@ -223,3 +223,48 @@ def test_two_students_confirmed_to_be_one_keep_the_version_that_each_row_answere
     room.review("count")
     room.grade()
     assert room.scores() == {"Mario": "2 graded"}
+
+
+@pytest.mark.parametrize(
+    ("listed", "sender"),
+    [
+        ("Maria Lopez,maria@example.edu", "Mario Lopez,mario@example.edu"),
+        ("Sam Lee,pupil12@example.edu", "Sam Lee,pupil13@example.edu"),
+        ("Ana Ruiz,family@example.org", "Ava Ruiz,family@example.org"),
+    ],
+)
+def test_a_look_alike_who_is_not_on_the_roster_waits_and_gets_the_score_on_joining(tmp_path, listed, sender):
+    room = Classroom(tmp_path, roster=f"name,email\n{listed}\n", versions=1)
+    room.grade(f"name,email,Q1,Q2\n{sender},{RIGHT}\n")
+    assert [row["score"] for row in room.table("scores")] == [""]
+    room.build(roster=f"name,email\n{listed}\n{sender}\n")
+    room.grade()
+    assert [row["score"] for row in room.table("scores")] == ["", "4"]
+
+
+@pytest.mark.parametrize("name", ["Ava Ruiz", "Ana Ruis"])
+def test_a_score_from_before_there_was_a_roster_goes_to_no_student_on_a_guess(tmp_path, name):
+    room = Classroom(tmp_path, roster=None)
+    room.grade(f"name,email,Q1,Q2\nAna Ruiz,family@example.org,{RIGHT}\nDev Patel,dev@x.org,16,\n")
+    room.build(roster=f"name,email\n{name},family@example.org\nDev Patel,dev@x.org\n")
+    room.grade()
+    assert list(room.scores().values()) == ["review", "2 graded"]
+
+
+def test_one_who_was_counted_though_not_on_the_roster_keeps_the_score_when_a_look_alike_joins(tmp_path):
+    room = Classroom(tmp_path, versions=1)
+    room.grade(f"name,email,Q1,Q2\nMaria Lopez,maria@example.edu,{RIGHT}\n")
+    room.review("count")
+    room.grade()
+    room.build(roster=ROSTER + "Mario Lopez,mario@example.edu,0099\n")
+    room.grade()
+    assert room.scores() == {"Maria": "4 graded"}
+
+
+def test_a_row_that_she_counts_is_completed_by_the_box_that_was_sent_after_it(tmp_path):
+    room = Classroom(tmp_path)
+    room.grade(rows(room, (1, "aunt@example.com", "Ada", "16,"), (2, "ada@example.edu", "Ada", ",0.5 2.5")))
+    assert "It scores 2; the one that counts, 2." in room.table("review")[0]["why"]
+    room.review("count")
+    room.grade()
+    assert room.scores() == {"Ada": "4 graded"}
