@@ -1,5 +1,6 @@
 """Randomized machine-learning homework: worksheets, keys, forms and grading."""
 
+from fractions import Fraction as Fraction
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from quizgen.api.preview import preview as preview
     from quizgen.api.term import term as term
     from quizgen.core.errors import QuizgenError as QuizgenError
-    from quizgen.core.exact import Fraction as Fraction
     from quizgen.core.exact import Matrix as Matrix
     from quizgen.core.exact import Vector as Vector
     from quizgen.core.rng import Rng as Rng
@@ -33,7 +33,6 @@ _HOMES = {name: f"api.{name}" for name in _WORKFLOWS.split()} | {
     "describe": "api.catalogue",
     "QuizFolder": "folder",
     "QuizgenError": "core.errors",
-    "Fraction": "core.exact",
     "Matrix": "core.exact",
     "Vector": "core.exact",
     "BaseOptions": "solver.problem",
@@ -45,7 +44,7 @@ _HOMES = {name: f"api.{name}" for name in _WORKFLOWS.split()} | {
 
 
 def __dir__() -> list[str]:
-    return sorted(_HOMES)
+    return sorted(["Fraction", *_HOMES])
 
 
 def __getattr__(name: str) -> Any:

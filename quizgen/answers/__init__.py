@@ -14,15 +14,6 @@ from quizgen.core.exact import DecimalMark
 
 Field: TypeAlias = NumberField | ChoiceField | WordField | OpenField
 
-
-def with_key(field: Field, typed: str, decimal: DecimalMark) -> Field:
-    return field.with_key(typed, decimal)
-
-
-def is_same_answer(field: Field, typed: str, accepted_text: str, decimal: DecimalMark) -> bool:
-    return field.is_same_answer(typed, accepted_text, decimal)
-
-
 __all__ = [
     "CORRECT",
     "LETTERS",
@@ -40,7 +31,5 @@ __all__ = [
     "Readings",
     "Verdict",
     "WordField",
-    "is_same_answer",
     "is_uniform",
-    "with_key",
 ]

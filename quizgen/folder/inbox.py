@@ -243,12 +243,11 @@ class Inbox:
 
 
 def _signs(tables: Tables) -> set[tuple[str, ...]]:
-    """Who is in a file, and what they typed in each box."""
+    """Who is in a file, which boxes they filled, and with what."""
     rows = [row for _, rows in tables for row in rows if not row.is_blank]
     cells = ((row, field, text) for row in rows for field, text in zip(row.origin.position, row.typed, strict=True))
-    return {(str(row.claim),) for row in rows} | {
-        (str(r.claim), f, text.strip()) for r, f, text in cells if text.strip()
-    }
+    filled = {(str(row.claim), field, text.strip()) for row, field, text in cells if text.strip()}
+    return {sign[:length] for sign in filled for length in (1, 2, 3)}
 
 
 def _by_sender_and_time(rows: list[Submission]) -> dict[tuple[str, object], list[str]]:

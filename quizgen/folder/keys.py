@@ -1,14 +1,15 @@
 """Finds the questions that rulings on keys reach, in every version and issue, and puts new keys into them."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from difflib import SequenceMatcher
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from quizgen.answers import Field
 from quizgen.core.errors import QuizgenError
-from quizgen.core.schema import plain, to_json
+from quizgen.core.schema import to_json
 from quizgen.folder.rulings import Accept, NewKey, Waiver
 from quizgen.record import Item, Question, Record, Source, Version
 from quizgen.registry import Registry
@@ -63,15 +64,10 @@ def waived(rulings: Sequence[Waiver], record: Record, registry: Registry) -> lis
     return found
 
 
-def _without_wording(source: Source, registry: Registry) -> Any:
-    options: Any = source.options
-    if source.type in registry:
-        try:
-            task = source.task(registry[source.type])
-            options = task.problem.fixed_options(task.options)
-        except QuizgenError:  # the type no longer takes the options that were issued
-            pass
-    return plain([source.type, options, source.given, source.parts, source.places, source.answer_as])
+def _without_wording(source: Source, registry: Registry) -> object:
+    with suppress(QuizgenError):  # the type is gone, or no longer takes the options that were issued
+        return source.type, source.fixed(registry[source.type])
+    return source
 
 
 class _Reach(NamedTuple):

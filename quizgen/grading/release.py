@@ -7,6 +7,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
+from quizgen.answers import ChoiceField
 from quizgen.folder import QuizFolder
 from quizgen.folder.ledger import Ledger, Showing
 from quizgen.folder.rulings import Extension
@@ -33,16 +34,17 @@ class _Keys:
         # Options may be shuffled, and a bank or a pool may put the question anywhere.
         signs: set[Hashable] = {hash((item.prompt, field.ask, field.full_key())) for field in item.fields}
         # A drawn name or setting changes the words and not the answer.
-        return signs | {item.number} if self._is_constant(item.number) else signs
+        return signs | {(item.number, _typed_keys(item))} if self._is_constant(item.number) else signs
 
     def _has_one_key(self, number: int) -> bool:
-        items = (item for version in self._record.versions for item in version.items() if item.number == number)
-        keys = ([field.full_key() for field in item.fields if not hasattr(field, "options")] for item in items)
-        first, count = next(keys, None), 1
-        for count, key in enumerate(keys, 2):  # noqa: B007
-            if key != first:
-                return False
-        return bool(first) and count > 2
+        versions = self._record.versions
+        keys = (_typed_keys(item) for version in versions for item in version.items() if item.number == number)
+        first = next(keys, ())
+        return bool(first) and len(versions) > 2 and all(key == first for key in keys)
+
+
+def _typed_keys(item: Item) -> tuple[str, ...]:
+    return tuple(field.full_key() for field in item.fields if not isinstance(field, ChoiceField))
 
 
 def withhold(papers: Sequence[Paper], folder: QuizFolder) -> list[Paper]:

@@ -1,8 +1,5 @@
 """Compares an edited quiz with what was issued: wording may change, numbers, keys and fields may not."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from msgspec.structs import replace
 
 from quizgen.core.errors import QuizgenError
@@ -48,15 +45,9 @@ def _deep_change(old: Question, new: Question, registry: Registry) -> str:
         if before.type != after.type:
             return "'type'"
         try:
-            was, now = _fixed(before, registry), _fixed(after, registry)
+            was, now = before.fixed(registry[before.type]), after.fixed(registry[after.type])
         except QuizgenError:  # the type no longer takes the options that were issued
             return "options"
         if changed := [name for name in now if was.get(name) != now[name]]:
             return f"'{changed[0]}'"
     return "parts" if old.fields != new.fields else ""
-
-
-def _fixed(source: Source, registry: Registry) -> Mapping[str, Any]:
-    task = source.task(registry[source.type])
-    common = {"given": source.given, "parts": source.parts, "places": source.places, "answer_as": source.answer_as}
-    return plain({**task.problem.fixed_options(task.options), **common})  # type: ignore[no-any-return]

@@ -74,6 +74,8 @@ class Issuer:
         task = self._task(question, item.source)
         solved = solve(task, from_json(item.given, task.problem.given_type))
         fields = list(map(_as_issued, item.fields, solved.fields))
+        if question.sources[item.source].type in ("choice", "concept"):
+            fields = list(map(_with_issued_options, item.fields, fields))
         if [field.issued_key() for field in fields] != [field.issued_key() for field in item.fields]:
             raise refusal(f"question {item.number} now has another key than the one issued")
         return replace(self._item(question, item.source, solved, fields), steps=item.steps)
@@ -133,4 +135,11 @@ def _as_issued(old: Field, new: Field) -> Field:
         return old
     if isinstance(old, NumberField) and isinstance(new, NumberField) and len(old.key) == len(new.key):
         return replace(new, low=tuple(map(min, old.low, new.low)), high=tuple(map(max, old.high, new.high)))
+    return new
+
+
+def _with_issued_options(old: Field, new: Field) -> Field:
+    """An author's options cannot be edited, so any change is in how a formula is spelled. Answers have the old way."""
+    if isinstance(old, ChoiceField) and isinstance(new, ChoiceField) and len(old.options) == len(new.options):
+        return replace(new, options=old.options)
     return new

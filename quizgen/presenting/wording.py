@@ -136,8 +136,10 @@ def _asked(field: Field, ask: str, markup: tuple[str, ...], how: Callable[..., s
     elif isinstance(field, ChoiceField):
         text = _how(how, "several" if field.select_all else "choice")
         field = replace(field, markup=markup or field.markup)
+    elif isinstance(field, WordField):
+        text = _how(how, "exact" if field.exact else "word")
     else:
-        text = _how(how, "word" if isinstance(field, WordField) else "open")
+        text = _how(how, "open")
     return replace(field, ask=ask, how=text)
 
 

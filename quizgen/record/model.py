@@ -9,7 +9,7 @@ from quizgen.answers import Field, NumberField
 from quizgen.core.codes import make_code
 from quizgen.core.exact import ZERO, Fraction, Vector
 from quizgen.core.rng import digest
-from quizgen.core.schema import convert, from_json, to_json
+from quizgen.core.schema import convert, from_json, plain, to_json
 from quizgen.record.settings import Settings
 from quizgen.solver.problem import AnyProblem
 from quizgen.solver.solution import Task
@@ -33,6 +33,11 @@ class Source(Struct, frozen=True):
 
     def task(self, problem: AnyProblem) -> Task:
         return Task(problem, convert(self.options, problem.options_type), self.parts, self.places)
+
+    def fixed(self, problem: AnyProblem) -> dict[str, Any]:
+        """All that decides its numbers and keys, which is all but its wording."""
+        common = {"given": self.given, "parts": self.parts, "places": self.places, "answer_as": self.answer_as}
+        return dict(plain({**problem.fixed_options(self.task(problem).options), **common}))
 
 
 class Question(Struct, frozen=True):

@@ -4,7 +4,6 @@ import pytest
 from msgspec.structs import replace
 
 from quizgen import QuizgenError
-from quizgen.answers import is_same_answer, with_key
 from quizgen.core.exact import Fraction
 from quizgen.grading.marker import Marker
 from quizgen.issuing.items import Issuer, Order
@@ -182,7 +181,7 @@ def test_a_solver_that_no_longer_gives_the_issued_key_carries_nothing(issue, tmp
 def test_a_replaced_key_leaves_the_rest_of_the_question_to_be_carried(issue):
     record, item, registry = issue(CHAIN)
     squares, both, *rest = item.fields
-    item = replace(item, fields=(squares, with_key(both, "16", "point"), *rest))
+    item = replace(item, fields=(squares, both.with_key("16", "point"), *rest))
     assert summary(marks(record, item, registry, "4, 9|13|3.61")) == "correct wrong correct"
     assert summary(marks(record, item, registry, "4, 9|25|5|50")) == "correct wrong carried carried"
     assert summary(marks(record, item, registry, "4, 9|16|4|40")) == "correct correct carried carried"
@@ -226,23 +225,23 @@ def test_a_mistake_is_named_whatever_the_verdict_or_the_scale():
 
 
 def test_a_new_key_is_read_like_an_answer():
-    field = with_key(number_field("0.8222", 0, True, mistakes={"a": "0.75", "b": "0.1"}), "75%", "point")
+    field = number_field("0.8222", 0, True, mistakes={"a": "0.75", "b": "0.1"}).with_key("75%", "point")
     assert [verdict_of(field, typed) for typed in ("0.752", "82%")] == ["correct", "wrong"]
     assert list(field.mistakes) == ["b"]
-    assert with_key(choice_field(["x", "y"], 0), "b", "point").right == (1,)
-    word = with_key(word_field("kernel", other="filter"), "Filter", "point")
+    assert choice_field(["x", "y"], 0).with_key("b", "point").right == (1,)
+    word = word_field("kernel", other="filter").with_key("Filter", "point")
     assert [verdict_of(word, typed) for typed in ("filter", "kernel")] == ["correct", "wrong"]
 
 
 @pytest.mark.parametrize("typed", ["", "3 or 4", "several"])
 def test_an_unreadable_key_is_refused(typed):
     with pytest.raises(QuizgenError, match="cannot be the key of Q1"):
-        with_key(number_field(16), typed, "point")
+        number_field(16).with_key(typed, "point")
 
 
 def test_an_accepted_answer_is_accepted_however_it_is_typed():
     field = number_field("16.96", 2)
-    assert is_same_answer(field, "x = 21,53", "21.53", "point")
-    assert not is_same_answer(field, "21.54", "21.53", "point")
-    assert is_same_answer(field, " Seventeen", "seventeen", "point")
-    assert not is_same_answer(field, "", "", "point")
+    assert field.is_same_answer("x = 21,53", "21.53", "point")
+    assert not field.is_same_answer("21.54", "21.53", "point")
+    assert field.is_same_answer(" Seventeen", "seventeen", "point")
+    assert not field.is_same_answer("", "", "point")
