@@ -2,7 +2,7 @@
 
 import fractions
 import re
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from decimal import Decimal
 from functools import cache, lru_cache
 from numbers import Rational
@@ -15,7 +15,7 @@ from quizgen.core.exact import MAX_DIGITS, Fraction, Vector, exact, places_of
 
 T = TypeVar("T")
 
-_REMEMBERED = 8192  # numbers; a record repeats the same few
+_REMEMBERED = 32768  # numbers; a record repeats the same few
 
 
 class Model(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -58,13 +58,6 @@ def _decode(kind: type, value: Any) -> Any:
     return kind.read(value)  # type: ignore[attr-defined]
 
 
-_stored_number = lru_cache(_REMEMBERED, typed=True)(exact)
-
-
-def _decode_stored(kind: type, value: Any) -> Any:
-    return _stored_number(value) if kind is Fraction else _decode(kind, value)
-
-
 def _encode(value: Any) -> Any:
     if type(value) is not Fraction and not isinstance(value, Rational):  # the second test is slow
         raise TypeError(f"cannot store a {type(value).__name__}")
@@ -84,12 +77,18 @@ to_json = msgspec.json.Encoder(enc_hook=_encode, decimal_format="number").encode
 
 @cache
 def _decoder(kind: Any) -> msgspec.json.Decoder[Any]:
-    return msgspec.json.Decoder(kind, dec_hook=_decode_stored, float_hook=lru_cache(_REMEMBERED)(Decimal))
+    return msgspec.json.Decoder(kind, dec_hook=_decode, float_hook=Decimal)
 
 
 def from_json(data: bytes | msgspec.Raw, kind: type[T]) -> T:
     decoded: T = _decoder(cast(Hashable, kind)).decode(data)
     return decoded
+
+
+def reader(kind: type[T]) -> Callable[[bytes | msgspec.Raw], T]:
+    """A quicker `from_json`, for a kind that holds no `Grid`: a number seen before costs no call to Python."""
+    number, decimal = lru_cache(_REMEMBERED, typed=True)(_decode), lru_cache(_REMEMBERED)(Decimal)
+    return msgspec.json.Decoder(kind, dec_hook=number, float_hook=decimal).decode
 
 
 def plain(value: Any) -> Any:

@@ -21,6 +21,7 @@ R = TypeVar("R")
 Progress: TypeAlias = Callable[[str, int, int], None]  # what is being done, how many are done, of how many
 
 _START_COSTS = {"fork": 1, "spawn": 5}  # a spawned worker imports everything again
+_MANY_OBJECTS = 100_000
 _job: Callable[[Any], Any]
 _has_threads = False
 
@@ -50,6 +51,15 @@ def in_parallel(
         yield result
 
 
+def alongside(job: Callable[[], R], own: Callable[[], object], *, is_large: bool) -> R:
+    """The result of `job`, which a worker does while this process does `own`. Neither may depend on the other."""
+    if is_large and start_method() == "fork" and _cores() > 1:  # only a fork gets the job's data for nothing
+        (result,) = _pooled(lambda _: job(), [None], 1, own)
+        return result
+    own()
+    return job()
+
+
 @contextmanager
 def without_collection() -> Iterator[None]:
     """For work whose many small objects all live to its end, so that looking for garbage among them finds none."""
@@ -58,6 +68,9 @@ def without_collection() -> Iterator[None]:
     try:
         yield
     finally:
+        if gc.get_count()[0] > _MANY_OBJECTS:  # make them old, or the next collection looks at every one
+            gc.freeze()
+            gc.unfreeze()
         if was_enabled:
             gc.enable()
 
@@ -115,7 +128,7 @@ def _start_worker(job: Callable[[Any], Any], scratch: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     gc.freeze()
-    gc.set_threshold(100_000)  # a job makes few cycles, and the default looks for them every 700 objects
+    gc.set_threshold(_MANY_OBJECTS)  # a job makes few cycles, and the default looks for them every 700 objects
 
 
 def _exit_with_parent() -> None:

@@ -42,6 +42,10 @@ class Grader:
         self.identifier = self.rows.identifier
         self._scripts: dict[str, list[Script]] = {}
         self._side, self._has_two_sides = 0, False
+        self.read_personal_rulings()
+
+    def read_personal_rulings(self) -> None:
+        """These move no row and change no mark, so a new one needs no new grader."""
         self._personal: dict[str, list[PersonalRuling]] = defaultdict(list)
         for ruling in self._ledger.rulings:
             if isinstance(ruling, PersonalRuling) and not ruling.undone:

@@ -19,7 +19,7 @@ from msgspec.structs import replace
 import quizgen
 from quizgen.answers import Field, Mark, Verdict
 from quizgen.core.exact import ZERO, Fraction
-from quizgen.core.schema import from_json, to_json
+from quizgen.core.schema import from_json, reader, to_json
 from quizgen.files.tables import is_cut
 from quizgen.files.transaction import file_digest
 from quizgen.folder import QuizFolder, paths
@@ -47,6 +47,7 @@ class Marked(Struct, frozen=True, array_like=True, gc=False):
 
 Spread: TypeAlias = Callable[[Callable[[Sequence[Script]], list[Marked]], list[list[Script]]], Iterable[list[Marked]]]
 _Kept: TypeAlias = list[tuple[int, tuple[str, ...], Marked]]  # of one version: a question's number, doubts and marks
+_read_kept = reader(_Kept)
 
 
 def ruled_verdict(share: Fraction) -> Verdict:
@@ -177,11 +178,11 @@ class Marks:
         if code in self._kept:
             return
         issue, version = self._versions[code]
-        basis = self._policy, issue, code, file_digest(version.encoded_items), self._keys.near(version)
+        basis = self._policy, issue, code, version.digest, self._keys.near(version)
         digest, scripts = file_digest(to_json(basis)), list[Script]()
         self._kept[code] = digest, scripts
         with suppress(DecodeError):
-            for number, doubts, marked in from_json(self._stored.get(digest, b"[]"), _Kept):
+            for number, doubts, marked in _read_kept(self._stored.get(digest, b"[]")):
                 scripts.append(Script(code, number, tuple([answer.typed for answer in marked.answers]), doubts))
                 self._marked[scripts[-1]] = marked
 

@@ -9,7 +9,7 @@ from quizgen.files.csv_out import csv_bytes
 from quizgen.files.tables import read_bytes
 from quizgen.folder import QuizFolder, paths
 from quizgen.folder.ledger import FORMAT, Change
-from quizgen.folder.rulings import Accept, NewKey, Ruling
+from quizgen.folder.rulings import Accept, NewKey, PersonalRuling, Ruling
 from quizgen.grading import intake, upgrade
 from quizgen.grading.changes import floor_ruling, record_changes, with_floors
 from quizgen.grading.papers import Graded, Grader
@@ -55,7 +55,10 @@ class Session:
     def rule(self, ruling: Ruling, number: int | None = None) -> None:
         """Add a ruling or, with its number, put another in its place."""
         self.folder.rule(ruling, number)
-        self.__dict__.pop("grader", None)
+        if isinstance(ruling, PersonalRuling):
+            self.grader.read_personal_rulings()
+        else:
+            self.__dict__.pop("grader", None)
         if isinstance(ruling, NewKey | Accept):
             self.__dict__.pop("marks", None)
 

@@ -38,11 +38,17 @@ def num(value: Any, places: int | None = None) -> str:
     if isinstance(value, (Fraction, int)) and value.denominator == 1:
         return str(value.numerator).replace("-", "−")
     if isinstance(value, Fraction):
-        needed = places_of(value, _PRINTED_IN_FULL if places is None else places)
-        return fixed(value, needed or _honest_places(value, 3 if places is None else places))
+        text = _digits(value, places)
+        return text if _mark.get() == "point" else text.replace(".", ",")
     if isinstance(value, (tuple, list)):
         return (", " if _mark.get() == "point" else "; ").join([num(entry, places) for entry in value])
     return str(value)
+
+
+@lru_cache(maxsize=16384)
+def _digits(value: Fraction, places: int | None) -> str:
+    needed = places_of(value, _PRINTED_IN_FULL if places is None else places)
+    return decimal_text(value, needed or _honest_places(value, 3 if places is None else places)).replace("-", "−")
 
 
 def _honest_places(value: Fraction, places: int) -> int:

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
 from quizgen.core.errors import QuizgenError
-from quizgen.core.workers import Progress, in_parallel
+from quizgen.core.workers import Progress, alongside, in_parallel
 from quizgen.files.csv_out import csv_bytes
 from quizgen.folder import QuizFolder, paths
 from quizgen.folder.ledger import Change
-from quizgen.grading.results import Results
+from quizgen.grading.results import Paper, Results
 from quizgen.grading.rows import Fate
 from quizgen.grading.session import Session
+from quizgen.printing.documents import Suffix
 from quizgen.printing.missing_fonts import missing_fonts
 from quizgen.printing.pdf import load_engine
 from quizgen.publishing.documents import publish_keys
@@ -24,6 +26,8 @@ from quizgen.reporting.report import ClassReport
 
 Feedback = Literal["html", "pdf", "none"]
 _PAGES_WORTH_A_WORKER = {".html": 200, ".pdf": 2}
+_PAPERS_WORTH_A_WORKER = 500
+_SUFFIXES: tuple[Suffix, ...] = (".pdf", ".html")
 
 
 @dataclass(frozen=True)
@@ -60,15 +64,27 @@ def publish_results(
     folder, ledger = session.folder, session.folder.ledger
     if feedback in ("html", "pdf"):
         ledger.feedback = "pdf" if feedback == "pdf" else "html"
-    wanted = "" if feedback in (False, "none") else f".{ledger.feedback}"
+    kind: Suffix = ".pdf" if ledger.feedback == "pdf" else ".html"
+    wanted = None if feedback in (False, "none") else kind
     outcome = session.finish(never_lower=never_lower, is_sent=bool(wanted), release=release)
     results = outcome.results
-    session.save(outcome)
     lines = list(summary.rulings_made(outcome.rulings))
-    if ledger.batches:
-        _write_tables(folder, results, outcome.fates)
-        pages = _write_feedback(folder, results, wanted, progress)
-        reported = [*_write_report(folder, results, pages), *_write_gradebooks(folder, results)]
+    if not ledger.batches:
+        session.save(outcome)
+    else:
+        pages = _FeedbackPages(folder, results, wanted)
+        links = pages.links()
+
+        def store() -> None:
+            session.save(outcome)
+            _write_tables(folder, results, outcome.fates)
+            pages.find_outdated()
+
+        is_large = len(results.papers) >= _PAPERS_WORTH_A_WORKER
+        report, findings = alongside(partial(_report, results, links), store, is_large=is_large)
+        folder.files.write(paths.REPORT, report)
+        pages.write(progress)
+        reported = [*findings, *_places(folder, results, links), *_write_gradebooks(folder, results)]
         reported += _write_leaderboard(folder, results)
         changed = list(summary.changed_scores(outcome.changes))
         if not changed and (outcome.rulings or is_brief):
@@ -92,47 +108,61 @@ def _write_tables(folder: QuizFolder, results: Results, fates: list[Fate]) -> No
         folder.files.write(paths.CHANGES, csv_bytes(scores.change_rows(folder.ledger.changes)))
 
 
-def _write_report(folder: QuizFolder, results: Results, pages: dict[str, str]) -> Iterator[str]:
+def _report(results: Results, links: dict[str, str]) -> tuple[bytes, list[str]]:
+    """The page, and what it found in words."""
     report = ClassReport(results)
-    folder.files.write(
-        paths.REPORT, report.html({key: name.removeprefix(paths.RESULTS) for key, name in pages.items()})
-    )
-    yield from summary.findings(report)
+    return report.html(links), list(summary.findings(report))
+
+
+def _places(folder: QuizFolder, results: Results, links: dict[str, str]) -> Iterator[str]:
     yield f"Scores: {folder.root / paths.SCORES}"
     yield f"Report: {folder.root / paths.REPORT}"
-    if pages:
+    if links:
         yield f"Feedback: {folder.root / paths.FEEDBACK}, a file for each student who answered."
         yield from summary.withheld_keys(results)
 
 
-def _write_feedback(folder: QuizFolder, results: Results, wanted: str, progress: Progress | None) -> dict[str, str]:
-    """Writes the kind asked for and no other, and removes outdated files. Returns a file for each student."""
-    files, pages = folder.files, dict[str, str]()
-    # Feedback gives the keys away, so it is only for those who have answered. Version by version decodes each once.
-    papers = sorted((paper for paper in results.papers if paper.has_answered), key=lambda paper: paper.student.code)
-    current = set()
-    for suffix in (".pdf", ".html"):
-        if suffix != wanted and (wanted or not any(folder.root.glob(f"{paths.FEEDBACK}*{suffix}"))):
-            continue
-        writer, stale = FeedbackWriter(results.record, suffix, folder.ledger.hide_names), []
-        for paper in papers:
-            name, source = feedback_file(paper.student, suffix), writer.fingerprint(paper)
-            if not files.is_current(name, source):
-                if not wanted:
-                    continue
-                stale.append((name, source, paper))
-            current.add(name)
-            pages[paper.student.key] = name
-        if stale and suffix == ".pdf":
-            load_engine()
-            typed = [text for _, _, paper in stale for text in (paper.student.name, *(a.typed for a in paper.answers))]
-            files.notices += missing_fonts(" ".join(typed))
-        jobs, per_worker = [paper for _, _, paper in stale], _PAGES_WORTH_A_WORKER[suffix]
-        written = in_parallel(writer, jobs, doing="Writing feedback", progress=progress, per_worker=per_worker)
-        for (name, source, _), page in zip(stale, written, strict=True):
-            files.write(name, page, source=source)
-    files.prune(paths.FEEDBACK, keep=current)
-    return pages
+class _FeedbackPages:
+    """Writes the kind that is wanted and no other. With none wanted, files that are still right stay."""
+
+    def __init__(self, folder: QuizFolder, results: Results, wanted: Suffix | None) -> None:
+        self._folder, self._results, self._wanted = folder, results, wanted
+        # Feedback gives the keys away, so it is only for those who have answered. Version by version decodes each once.
+        papers = sorted((paper for paper in results.papers if paper.has_answered), key=lambda paper: paper.student.code)
+        self._outdated: dict[str, str] = {}  # each file's fingerprint
+        self._papers: dict[str, Paper] = {}  # by the file that is to stay
+        if wanted:
+            self._papers = {feedback_file(paper.student, wanted): paper for paper in papers}
+        for suffix in () if wanted else _SUFFIXES:
+            if any(folder.root.glob(f"{paths.FEEDBACK}*{suffix}")):
+                writer, named = self._writer(suffix), {feedback_file(paper.student, suffix): paper for paper in papers}
+                self._papers |= {n: p for n, p in named.items() if folder.files.is_current(n, writer.fingerprint(p))}
+
+    def links(self) -> dict[str, str]:
+        """From the report, by the student's key."""
+        return {paper.student.key: name.removeprefix(paths.RESULTS) for name, paper in self._papers.items()}
+
+    def find_outdated(self) -> None:
+        if self._wanted:
+            writer, files = self._writer(self._wanted), self._folder.files
+            sources = {name: writer.fingerprint(paper) for name, paper in self._papers.items()}
+            self._outdated = {name: source for name, source in sources.items() if not files.is_current(name, source)}
+
+    def write(self, progress: Progress | None) -> None:
+        files, papers = self._folder.files, [self._papers[name] for name in self._outdated]
+        if papers and self._wanted:
+            if self._wanted == ".pdf":
+                load_engine()
+                typed = [text for paper in papers for text in (paper.student.name, *(a.typed for a in paper.answers))]
+                files.notices += missing_fonts(" ".join(typed))
+            writer, per_worker = self._writer(self._wanted), _PAGES_WORTH_A_WORKER[self._wanted]
+            written = in_parallel(writer, papers, doing="Writing feedback", progress=progress, per_worker=per_worker)
+            for (name, source), page in zip(self._outdated.items(), written, strict=True):
+                files.write(name, page, source=source)
+        files.prune(paths.FEEDBACK, keep=set(self._papers))
+
+    def _writer(self, suffix: Suffix) -> FeedbackWriter:
+        return FeedbackWriter(self._results.record, suffix, self._folder.ledger.hide_names)
 
 
 def _write_gradebooks(folder: QuizFolder, results: Results) -> Iterator[str]:

@@ -1,6 +1,8 @@
 """The parts of a record. Their stored form is a format that users keep."""
 
 from collections.abc import Iterable
+from functools import cached_property
+from hashlib import sha256
 from typing import Any, Literal, Self
 
 from msgspec import Raw, Struct, field
@@ -9,7 +11,7 @@ from quizgen.answers import Field, NumberField
 from quizgen.core.codes import make_code
 from quizgen.core.exact import ZERO, Fraction, Vector
 from quizgen.core.rng import digest
-from quizgen.core.schema import convert, from_json, plain, to_json
+from quizgen.core.schema import convert, from_json, plain, reader, to_json
 from quizgen.record.settings import Settings
 from quizgen.solver.problem import AnyProblem
 from quizgen.solver.solution import Task
@@ -103,7 +105,10 @@ class _Pick(Struct, gc=False):
     source: int
 
 
-class Version(Struct, frozen=True):
+_read_items, _read_keys = reader(list[Item]), reader(list[_Keys])
+
+
+class Version(Struct, frozen=True, dict=True):
     code: str
     stream: str  # names its random numbers: a student's key, or "#3" for the third unnamed version
     encoded_items: Raw = field(name="items")  # decoded on demand, since most jobs need a few versions at a time
@@ -114,7 +119,11 @@ class Version(Struct, frozen=True):
 
     def items(self) -> list[Item]:
         """Decoded afresh on each call. A practice sheet has only some of the record's questions."""
-        return from_json(self.encoded_items, list[Item])
+        return _read_items(self.encoded_items)
+
+    @cached_property
+    def digest(self) -> str:
+        return sha256(self.encoded_items).hexdigest()
 
     def sources(self) -> dict[int, int]:
         """Each item's source, by the number of its question. Much quicker than `items`."""
@@ -122,7 +131,7 @@ class Version(Struct, frozen=True):
 
     def numeric_keys(self) -> list[NumberField]:
         """Its fields that take numbers, with nothing but their keys. Much quicker than `items`."""
-        keys = (key for item in from_json(self.encoded_items, list[_Keys]) for key in item.fields if key.key)
+        keys = (key for item in _read_keys(self.encoded_items) for key in item.fields if key.key)
         return [
             NumberField(part="", id=k.id, key=k.key, low=(), high=(), places=k.places, percent=k.percent) for k in keys
         ]

@@ -71,7 +71,7 @@ class FeedbackWriter:
         state = self._common.copy()
         state.update(to_json(paper))
         for code in dict.fromkeys(answer.code for answer in paper.answers):
-            state.update(self._issued.version(code).encoded_items)
+            state.update(self._issued.version(code).digest.encode())
         return state.hexdigest()[:24]
 
     def _questions(self, paper: Paper) -> Iterator[tuple[Item, list[_Part]]]:
