@@ -7,7 +7,6 @@ from base64 import b64decode
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, redirect_stdout, suppress
 from functools import cache, lru_cache
-from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -45,10 +44,9 @@ def load_engine() -> ModuleType:
 
 
 def preload() -> None:
-    """Import all that printing needs, once, so that forked workers share it. A missing Pango is reported later."""
+    """Import WeasyPrint once, so that forked workers share it. A missing Pango is reported later."""
     with suppress(NoPangoError):
         load_engine()
-    import_module("pikepdf")
 
 
 def to_pdf(html: str, css: str, images: Mapping[str, str] = {}) -> bytes:

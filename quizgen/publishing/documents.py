@@ -104,6 +104,7 @@ class _Printing:
         jobs = [
             (name, part) for name, document in stale.items() for part in (_parts(document) if is_pdf else [document])
         ]
+        jobs.sort(key=lambda job: job[1].kind == "solutions")
         if jobs and is_pdf:
             load_engine()
             if notices := missing_fonts(self._own_text):
@@ -111,7 +112,10 @@ class _Printing:
                 self._sources = dict.fromkeys(self._sources, "")  # so that the next build prints them again
         key_parts = []
         pages = in_parallel(self._printer, [part for _, part in jobs], doing="Printing", progress=progress)
-        for (name, _), data in zip(jobs, pages, strict=True):
+        for (name, part), data in zip(jobs, pages, strict=True):
+            if bundle and part.kind == "solutions":  # the worksheets are done, and can be joined while these print
+                self._join(bundle)
+                bundle = None
             if name == self._key:
                 key_parts.append(data)
             else:
@@ -119,9 +123,12 @@ class _Printing:
         if key_parts:
             self._write(self._key, joined(list(map(BytesIO, key_parts))) if len(key_parts) > 1 else key_parts[0])
         if bundle:
-            parts = [self._files.path(worksheet(sheet, ".pdf")) for sheet in bundle.sheets]
-            self._write(self._bundle, joined(parts, double_sided=True))
+            self._join(bundle)
         return sum(name.startswith(paths.WORKSHEETS) for name in stale)
+
+    def _join(self, bundle: Document) -> None:
+        parts = [self._files.path(worksheet(sheet, ".pdf")) for sheet in bundle.sheets]
+        self._write(self._bundle, joined(parts, double_sided=True))
 
     def _write(self, name: str, data: bytes) -> None:
         self._files.write(name, data, source=self._sources[name])
