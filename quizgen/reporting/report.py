@@ -13,7 +13,7 @@ from quizgen.grading.answered import Answered, Issued, by_question
 from quizgen.grading.results import Paper, Results
 from quizgen.presenting.environment import render
 from quizgen.reporting import matches, statistics
-from quizgen.reporting.lessons import lessons, spoken, unsolved
+from quizgen.reporting.lessons import lessons, reported_title, spoken, unsolved
 from quizgen.reporting.scores import points_text
 
 LESSONS = 3
@@ -49,6 +49,7 @@ class ClassReport:
             unsolved=self.unsolved,
             scores=statistics.distribution(papers),
             questions=statistics.question_statistics(self._questions),
+            title_of=reported_title,
             smallest_class=statistics.SMALLEST_CLASS,
             matches=self.matches[:MOST_MATCHES],
             match_count=len(self.matches),

@@ -11,6 +11,7 @@ from quizgen.grading.results import Results
 from quizgen.presenting.environment import environment
 from quizgen.record import Student
 from quizgen.reporting.gradebooks import by_surname
+from quizgen.reporting.lessons import reported_topic
 from quizgen.reporting.scores import Row, points_text
 from quizgen.students import people_in
 
@@ -71,8 +72,10 @@ def week_of(results: Results) -> Week:
         entries[paper.student.key] = Entry(paper.status, tally)
     issued, topics = Issued(results.record), dict[str, dict[str, Tally]]()
     for answered in by_question(results, issued):
+        names = list(map(reported_topic, answered.question.sources))
         for paper, answers in answered:
-            of_topic, key = topics.setdefault(answered.source(answers[0], issued).topic, {}), paper.student.key
+            topic = names[issued.source_index(answered.question, answers[0].code)]
+            of_topic, key = topics.setdefault(topic, {}), paper.student.key
             settled = [
                 Tally(answer.points, answer.max_points) for answer in answers if answered.share(answer) is not None
             ]

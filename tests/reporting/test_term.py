@@ -1,7 +1,10 @@
 import pytest
 
 import quizgen
+from quizgen.problems.concepts._banks import shipped_banks
+from quizgen.problems.concepts.concept import subject
 from quizgen.record import Student
+from quizgen.registry import Registry, topic_of
 from quizgen.students import people_in
 from tests.support.classroom import ROSTER, Classroom, read_csv
 from tests.support.commands import refused, run
@@ -119,3 +122,26 @@ def test_one_who_was_away_for_a_week_is_followed_and_her_stand_in_is_only_suspec
 def test_a_week_without_addresses_does_not_join_two_namesakes():
     weeks = ["Li Wei|a@x.org", "?Li Wei", "Li Wei|other@y.org"]
     assert [list(person.seats) for person in people_in([[student(text)] for text in weeks])] == [[0, 1], [2]]
+
+
+def test_concept_questions_are_reported_by_subject(tmp_path):
+    bank = '[[question]]\ntext = "Which is fair?"\nanswer = "This"\nwrong = ["That"]\n'
+    (tmp_path / "week3.toml").write_text(bank, encoding="utf-8")
+    (tmp_path / "week4.toml").write_text(f'title = "Ethics"\n{bank.replace("fair", "kind")}', encoding="utf-8")
+    banks = ['"cnns"', '"gans"', '"week3.toml"', '"week4.toml"', '"trees"\ntopic = "Forests"']
+    questions = "".join(f'[[question]]\ntype = "concept"\nbank = {bank}\n' for bank in banks)
+    room = Classroom(tmp_path, f'{questions}[[question]]\ntype = "pooling"\n')
+    room.grade(handed_in(room, Ada={"Q1": ""}))
+    quizgen.term(room.out, tmp_path / "term")
+    (ada,) = (row for row in read_csv(tmp_path / "term/mastery.csv") if row["name"] == "Ada Lovelace")
+    subjects = {"Convolutional networks": "50", "GANs": "100", "week3": "100", "Ethics": "100", "Forests": "100"}
+    assert dict(list(ada.items())[2:]) == subjects
+    report = page(room.out / "results/report.html")
+    titles = [f"Q{number}. Concept check: {topic}" for number, topic in enumerate(subjects, 1)]
+    assert list(map(text_of, report.select("#questions tbody th")))[:5] == titles
+    assert text_of(report.select_one(".lessons h3")) == "Concept check: Convolutional networks"
+
+
+def test_each_shipped_bank_shares_a_topic_or_has_a_short_one_of_its_own():
+    topics = {topic_of(Registry(())[name]) for name in Registry(()).names()}
+    assert {subject({"bank": bank.name}) for bank in shipped_banks()} - topics == {"Kinds of learning", "Training"}

@@ -20,6 +20,16 @@ from quizgen.solver.problem import Difficulty
 
 MAX_QUESTIONS = 1000
 _SHIPPED = BANKS / "concepts"
+# Where calculations on a bank's subject have a topic, the bank shares it, so that a term's mastery has one column.
+_TOPICS = {
+    "cnns": "Convolutional networks",
+    "data": "Preparing data and softmax",
+    "gans": "GANs",
+    "learning": "Kinds of learning",
+    "networks": "Neural networks",
+    "training": "Training",
+    "trees": "Trees",
+}
 
 
 class BankSummary(NamedTuple):
@@ -57,6 +67,15 @@ def shipped_bank(name: str) -> tuple[Entry, ...]:
     if name not in _files():
         raise QuizgenError(f"'bank': {name!r} is neither a shipped bank nor a .toml file. {suggest(name, _files())}")
     return read_bank(_files()[name])
+
+
+def bank_topic(bank: str, title: str) -> str:
+    """An own bank's is its title, or else its file's name."""
+    return _TOPICS.get(bank) or title or Path(bank).stem
+
+
+def bank_title(path: Path) -> str:
+    return " ".join(convert(read_toml(path), _File).title.split())[:200]
 
 
 def read_bank(path: Path, decimal: DecimalMark = "point") -> tuple[Entry, ...]:

@@ -1,4 +1,4 @@
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from quizgen.core.rng import Rng
 from quizgen.core.schema import Model, plain
 from quizgen.files.inside import inside
 from quizgen.problems.authored._options import require_distinct
-from quizgen.problems.concepts._banks import Entry, identity_of, read_bank, shipped_bank
+from quizgen.problems.concepts._banks import Entry, bank_title, bank_topic, identity_of, read_bank, shipped_bank
 from quizgen.solver.problem import DIFFICULTIES, BaseOptions, Problem
 from quizgen.solver.work import Work
 
@@ -22,6 +22,7 @@ class Options(BaseOptions, frozen=True, kw_only=True):
     bank: str = "learning"  # a shipped bank's name, or your own .toml file
     questions: tuple[Entry, ...] = ()  # filled in from your own bank
     spare: tuple[Entry, ...] = ()  # filled in: what your bank has lost since it was issued
+    bank_title: str = ""  # filled in from your own bank
     decimal: DecimalMark = "point"  # set at the top of the quiz, not here
 
 
@@ -43,7 +44,7 @@ class Concept(Problem[Given, Options]):
 
     name = "concept"
     title = "Concept check"
-    wording = ("questions", "spare")
+    wording = ("questions", "spare", "bank_title")
     filled_in = ("decimal", *wording)
 
     def prepare(self, options: dict[str, Any], folder: Path) -> dict[str, Any]:
@@ -52,7 +53,7 @@ class Concept(Problem[Given, Options]):
             return options
         path = inside(folder, bank)
         with at(bank):
-            return options | {"questions": plain(read_bank(path, options["decimal"]))}
+            return options | {"questions": plain(read_bank(path, options["decimal"])), "bank_title": bank_title(path)}
 
     def carry_over(self, issued: Options, edited: Options) -> Options:
         """A bank that has shrunk must still fill a late student's sheet."""
@@ -83,6 +84,11 @@ class Concept(Problem[Given, Options]):
         options = [plain_text(option) for option in g.options]
         require_distinct(options)
         work.choose("answer", options, g.right)
+
+
+def subject(options: Mapping[str, Any]) -> str:
+    """What a concept question is about, from its options as a record stores them."""
+    return bank_topic(options.get("bank", Options().bank), options.get("bank_title", ""))
 
 
 def _unused(entries: Sequence[Entry], used: Collection[Hashable]) -> Sequence[Entry]:
