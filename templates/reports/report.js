@@ -4,7 +4,13 @@ const PAGE = 200;
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const statuses = JSON.parse(byId("statuses").textContent);
-const folded = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+// Letters that are not a plain one under an accent, and the longer spellings of those that have two: Müller, Mueller.
+const PLAIN = { ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ŧ: "t", ı: "i", ŋ: "n", ə: "e", ɛ: "e", ɔ: "o", ɓ: "b", ɗ: "d", ƙ: "k", ß: "ss", æ: "ae", œ: "oe", þ: "th", ς: "σ" };
+const LONGER = { ä: "ae", ö: "oe", ü: "ue", ø: "oe", å: "aa", đ: "dj" };
+const respelled = (text, letters) => text.toLowerCase().replace(/[^ -~]/g, (letter) => letters[letter] ?? letter);
+const folded = (text) => respelled(text.replace(/['`´‘’ʻʼ]/g, "").normalize("NFKD"), PLAIN).replace(/[\p{M}\p{Cf}]/gu, "");
+// "Berg, Zoë" and "Z. Berg <zoe@example.edu>" are words in any order. A dot inside an address stays.
+const wordsOf = (text) => folded(text).split(/\.?(?:[\s\p{Pd},;"“”<>()、،]|$)/u).filter(Boolean);
 const collator = new Intl.Collator(undefined, { numeric: true });
 const students = data.students.map(([name, label, code, kind, score, percent, submitted, note, link, answers, isLate]) => ({
   name, code, kind, score, percent, submitted, note, link, answers,
@@ -52,8 +58,8 @@ function studentRow(student) {
   return row;
 }
 
-function showMore() {
-  const rows = found.slice(shown, shown + PAGE).map(studentRow);
+function showMore(count = PAGE) {
+  const rows = found.slice(shown, shown + count).map(studentRow);
   byId("rows").append(...rows);
   shown += rows.length;
   byId("more").hidden = shown === found.length;
@@ -62,8 +68,8 @@ function showMore() {
 }
 
 function refresh() {
-  const words = folded(byId("find").value).split(/\s+/).filter(Boolean);
-  const text = (s) => (s.text ??= folded([s.name, s.label, s.code, s.status].join(" ")));
+  const words = wordsOf(byId("find").value);
+  const text = (s) => (s.text ??= folded([s.name, respelled(s.name.normalize(), LONGER), s.label, s.code, s.status].join(" ")).replace(/\p{Pd}/gu, ""));
   found = students.filter((student) => words.every((word) => text(student).includes(word)));
   shown = 0;
   byId("rows").replaceChildren();
@@ -86,4 +92,5 @@ const sorters = document.querySelectorAll("[data-sort]");
 for (const button of sorters) button.addEventListener("click", () => sortBy(button));
 byId("find").addEventListener("input", refresh);
 byId("more").addEventListener("click", () => showMore()[0].querySelector("button").focus());
+addEventListener("beforeprint", () => showMore(found.length)); // paper has no button for the rest
 sortBy(sorters[0]);

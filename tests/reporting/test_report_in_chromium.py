@@ -1,21 +1,9 @@
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 
 import quizgen
 from tests.support.classroom import Classroom
+from tests.support.commands import pages_of
 from tests.support.reports import HOSTILE, WITH_MISTAKES, responses, right_but
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if not program and not os.environ.get("CI"):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture(scope="module")
@@ -72,6 +60,11 @@ def test_a_long_table_grows_on_request_and_can_be_searched(tab):
     assert not tab.is_visible("#more")
     tab.fill("#find", "low ZOE")
     assert names(tab) == ["Zoë Low"]
+
+
+def test_a_long_table_is_printed_whole(tab):
+    assert "Zoë Low" not in names(tab)
+    assert "ZoëLow" in "".join(pages_of(tab.pdf())).replace(" ", "")
 
 
 def test_what_students_typed_stays_text_and_fits_a_phone(tab):
