@@ -230,6 +230,8 @@ class _Options:
         """The one option that has the typed words in their order, but for those that any answer might have."""
         if len(tokens(text)) > 3 and " ".join(tokens(text)) in " ".join(self._question.asked):  # the question, copied
             return []
+        if ("no",) in self._words and re.search(r"\bno (?!is\b|it|i\b|the|that)[a-z]", text):  # "no answer" is not No
+            return []
         typed = _content(tokens(self._in_our_terms(text)))
         said = [word for word in typed if not self._is_padding(word) or (word == "a" and word not in self._vocabulary)]
         if len(said) == 1 < len(typed) and re.fullmatch("[a-z]", said[0]):  # "B is the generator"

@@ -120,7 +120,19 @@ def is_slip(typed: Tokens, target: Tokens) -> bool:
         return False
     if [c for c in one if not c.isalpha()] != [c for c in other if not c.isalpha()]:
         return False
-    return not any(len(word) <= 2 and word not in typed for word in target if len(typed) == len(target))
+    if len(typed) != len(target):
+        return _keeps_letters(one, target) and _keeps_letters(other, typed)
+    return not any(len(word) <= 2 and word not in typed for word in target)
+
+
+def _keeps_letters(spelled: str, words: Tokens) -> bool:
+    """A letter that stands alone tells model A from model B, so to lose or change it is no slip."""
+    for at, word in enumerate(words):
+        before, after = spelling(words[:at]), spelling(words[at + 1 :])
+        is_kept = spelled != before + after and (spelled.startswith(before + word) or spelled.endswith(word + after))
+        if len(word) == 1 and not is_kept:
+            return False
+    return True
 
 
 def is_another_term(typed: Tokens, target: Tokens, question: Question) -> bool:

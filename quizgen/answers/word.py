@@ -37,6 +37,8 @@ _LEAD_IN = (
 )
 _ANOTHER_GUESS = r"(?i)\b(?:or|maybe|but|also)\b|/|\b(?:it'?s|(?:it|answer) is) (?:an? )?\w+\W*$"
 _EXPLANATION = rf"(?i)\W*(?:{REASON}|not\b)|\(\w\)\W*$"  # or its symbol: bias (b)
+_NUMBERED = ("type", "class", "level", "stage", "phase")
+_NUMERALS = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "one": "1", "two": "2", "three": "3", "four": "4"}
 _NOT_ORDINARY = "it differs from the key in spacing, signs or a letter, and these may matter here"
 
 
@@ -90,7 +92,7 @@ class WordField(BaseField, kw_only=True, frozen=True, tag="word"):
                 return _unknown(text, "one slip from the key, but perhaps a word in its own right")
             return self._one_of([*plain, *near], text)
         keys = [key for word in self.accepted if (key := tokens(known[word]))]
-        is_related = any(_is_related(tokens(form), key) for form in forms for key in keys)
+        is_related = any(_is_related(_numbered(tokens(form)), _numbered(key)) for form in forms for key in keys)
         return _unknown(text, "near the key, or the key with more or less to it" if is_related else "")
 
     def _one_of(self, words: list[str], text: str) -> Readings:
@@ -147,7 +149,13 @@ def _is_explanation(remark: str, question: Question) -> bool:
 
 
 def _is_same(typed: Tokens, target: Tokens) -> bool:
-    return spelling(typed) == spelling(target)
+    return spelling(_numbered(typed)) == spelling(_numbered(target))
+
+
+def _numbered(words: Tokens) -> Tokens:
+    """Type I, type one and type 1 agree."""
+    pairs = zip(("", *words), words, strict=False)
+    return tuple([_NUMERALS.get(word, word) if before in _NUMBERED else word for before, word in pairs])
 
 
 def _is_near(typed: Tokens, target: Tokens) -> bool:

@@ -133,8 +133,11 @@ def _require_on_roster(large_print: Sequence[str], students: Sequence[Student]) 
 
 
 def _reissued(quiz: Record, issued: Record, seed: str | None) -> Record:
+    # A question that was reworded since the last reissue is still the one of the issue before that.
+    former = {question.texts: question.former_texts for question in issued.questions}
     return replace(
         quiz,
+        questions=tuple(replace(question, former_texts=former.get(question.texts, ())) for question in quiz.questions),
         seed=seed or issued.seed,
         first_title=issued.first_title,
         students=tuple(replace(s, code="", merged=dict.fromkeys(s.merged, "")) for s in issued.students),

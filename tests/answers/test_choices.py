@@ -85,3 +85,12 @@ def test_a_wrong_option_names_its_mistake_and_groups_by_its_text():
 def test_the_key_typed_back_is_correct_whatever_the_options_are(options, select_all):
     field = choice_field(options, *([0, len(options) - 1] if select_all else [1]), select_all=select_all)
     assert verdict_of(field, field.key_text()) == "correct"
+
+
+def test_no_before_a_noun_is_not_the_option_no():
+    field = choice_field(["Yes", "No"], 1)
+    assert [verdict_of(field, typed) for typed in ("no answer", "No guess", "no is the answer")] == [
+        "review",
+        "review",
+        "correct",
+    ]

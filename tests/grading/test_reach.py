@@ -86,6 +86,16 @@ def test_a_ruling_on_a_question_holds_through_a_reissue_and_new_wording(tmp_path
     assert f"{paper.score} of {paper.max_score}" == score
 
 
+def test_a_new_key_reaches_the_first_sheets_after_a_reissue_new_wording_and_another_reissue(tmp_path):
+    room = Classroom(tmp_path, true_or_false("Pigs fly.", "Cats purr."))
+    room.grade(f"name,code,Q1,Q2\nAda Lovelace,{room.codes['Ada']},False,True\n")
+    room.build(true_or_false("Pigs fly.", "Cats purr."), reissue=True)
+    room.build(true_or_false("Pigs can fly.", "Cats purr."))
+    room.build(true_or_false("Pigs can fly.", "Cats purr."), reissue=True)
+    room.correct(key={"Q1": "False"})
+    assert [row["verdict"] for row in room.table("answers")] == ["correct", "correct"]
+
+
 def test_a_reissue_that_puts_another_question_in_its_place_ends_a_drop_and_says_so(tmp_path):
     room = Classroom(tmp_path)
     room.correct(drop="Q1")
