@@ -4,13 +4,13 @@ from msgspec.structs import replace
 
 from quizgen.core.errors import QuizgenError
 from quizgen.core.schema import plain
-from quizgen.issuing.items import refusal
-from quizgen.record import Question, Record, Source
+from quizgen.issuing.items import MARKDOWN_TYPES, OWN_TEXT, Issuer, refusal
+from quizgen.record import Item, Question, Record, Source
 from quizgen.registry import Registry
 
 
 def questions_to_reword(issued: Record, edited: Record, registry: Registry) -> frozenset[int]:
-    """The numbers of the questions whose wording changed. Any deeper change is refused."""
+    """The numbers of the questions whose wording changed, and perhaps `OWN_TEXT`. Any deeper change is refused."""
     if issued.settings.decimal != edited.settings.decimal:
         raise refusal("'decimal' is not as issued")
     for old, new in zip(issued.questions, edited.questions, strict=False):
@@ -21,7 +21,8 @@ def questions_to_reword(issued: Record, edited: Record, registry: Registry) -> f
         raise refusal(f"question {min(counts) + 1} was {'added' if counts[0] < counts[1] else 'removed'}")
     has_new_templates = issued.templates != edited.templates
     pairs = zip(issued.questions, edited.questions, strict=True)
-    return frozenset(old.number for old, new in pairs if has_new_templates or old.sources != new.sources)
+    numbers = frozenset(old.number for old, new in pairs if has_new_templates or old.sources != new.sources)
+    return numbers | {OWN_TEXT} if _has_stale_text(issued, registry) else numbers
 
 
 def carried_over(issued: Record, edited: Record, registry: Registry) -> Record:
@@ -36,6 +37,19 @@ def carried_over(issued: Record, edited: Record, registry: Registry) -> Record:
     pairs = zip(issued.questions, edited.questions, strict=True)
     questions = [replace(new, sources=tuple(map(source, old.sources, new.sources))) for old, new in pairs]
     return replace(edited, questions=tuple(questions))
+
+
+def _has_stale_text(issued: Record, registry: Registry) -> bool:
+    """Whether another release rendered the author's Markdown otherwise. To be quick, each text is tried once."""
+    if MARKDOWN_TYPES.isdisjoint(source.type for question in issued.questions for source in question.sources):
+        return False
+    oldest: dict[object, Item] = {}
+    for version in issued.versions:
+        for item in version.items():
+            is_from_bank = issued.source(item).type == "concept"  # one source, with many texts
+            oldest.setdefault((item.prompt, item.solution) if is_from_bank else (item.number, item.source), item)
+    issuer = Issuer(issued, registry)
+    return any(issuer.rendered_again(item) != item for item in oldest.values())
 
 
 def _deep_change(old: Question, new: Question, registry: Registry) -> str:

@@ -19,6 +19,8 @@ from quizgen.solver.draws import draw
 from quizgen.solver.solution import UNDEFINED, Solution, Task, solve
 
 PREVIEW_STREAM = "preview"  # no student has it, so a preview with the real seed shows nobody's numbers
+OWN_TEXT = 0  # among the numbers of questions to reword: all of the author's text, where it now renders otherwise
+MARKDOWN_TYPES = frozenset(["number", "numbers", "choice", "word", "open", "concept"])
 
 
 class Order(NamedTuple):
@@ -66,8 +68,29 @@ class Issuer:
 
     def reword(self, numbers: Container[int], version: Version) -> Version:
         """The same numbers and keys, with today's wording for the questions named."""
-        items = [self._reworded(item) if item.number in numbers else item for item in version.items()]
+        items = [self._edited(item) if item.number in numbers else item for item in version.items()]
+        if OWN_TEXT in numbers:
+            items = list(map(self.rendered_again, items))
         return Version.of(version.code, version.stream, items)
+
+    def rendered_again(self, item: Item) -> Item:
+        """With the author's Markdown as it renders today, and all else as issued. Unchanged if that cannot be done."""
+        if self._record.source(item).type not in MARKDOWN_TYPES:
+            return item
+        try:
+            today = self._reworded(item)
+        except (QuizgenError, *UNDEFINED):  # she has edited nothing, so there is nothing to refuse
+            return item
+        fields = tuple(map(_with_markup, item.fields, today.fields))
+        return replace(item, prompt=today.prompt, solution=today.solution, fields=fields)
+
+    def _edited(self, item: Item) -> Item:
+        try:
+            return self._reworded(item)
+        except QuizgenError:
+            if self._record.source(item).type == "concept":  # it holds its text as drawn, which no edit can mend
+                return item
+            raise
 
     def _reworded(self, item: Item) -> Item:
         question = self._record.question(item)
@@ -143,3 +166,7 @@ def _with_issued_options(old: Field, new: Field) -> Field:
     if isinstance(old, ChoiceField) and isinstance(new, ChoiceField) and len(old.options) == len(new.options):
         return replace(new, options=old.options)
     return new
+
+
+def _with_markup(old: Field, new: Field) -> Field:
+    return replace(old, markup=new.markup) if isinstance(old, ChoiceField) and isinstance(new, ChoiceField) else old

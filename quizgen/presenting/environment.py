@@ -12,7 +12,7 @@ import jinja2
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
-from quizgen.answers import LETTERS
+from quizgen.answers import LETTERS, ChoiceField
 from quizgen.core.errors import QuizgenError
 from quizgen.core.exact import Fraction, short_text
 from quizgen.files.packaged import TEMPLATES
@@ -69,6 +69,7 @@ def _environment(overrides: tuple[tuple[str, str], ...]) -> jinja2.Environment:
         points=_points,
         one_line=_one_line,
         css_text=_css_text,
+        option_text=_option_text,
     )
     env.globals.update(_helpers(), zip=zip, LETTERS=LETTERS)
     return env
@@ -105,6 +106,15 @@ def _points(points: Fraction) -> str:
 def _css_text(text: str) -> str:
     """For the inside of a CSS string, with nothing that could end it."""
     return "".join(c if c.isalnum() else f"\\{ord(c):06x}" for c in text)
+
+
+def _option_text(field: ChoiceField, index: int) -> str:
+    """As a person reads it: λ, where the option's own text has the LaTeX."""
+    if not field.markup or 'class="math"' not in field.markup[index]:
+        return field.options[index]
+    from quizgen.presenting.blocks import plain_text  # most commands need no HTML parser
+
+    return plain_text(field.markup[index])
 
 
 def _one_line(html: str) -> Markup:

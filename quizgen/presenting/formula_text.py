@@ -19,6 +19,8 @@ _STACKED = ("mfrac", "msqrt", "mtable", "mover", "munder", "munderover", "msubsu
 # A drawn value stands in the text without its braces, and LaTeX would take only the first digit of 2^10.
 # A bare % would hide the rest.
 _MISREAD = re.compile(r"(?:[\^_}]|\\(?:sqrt|[dt]?frac))\s*(?:\d[.,]?\d|−)|(?<!\\)%")
+# The converter does not know that these hold rows, and would print their & signs.
+_ALIGNED = re.compile(r"(\\(?:begin|end))\{(?:aligned|gathered|gather|eqnarray|flalign)\*?\}")
 
 
 class FormulaText(NamedTuple):
@@ -33,7 +35,7 @@ def formula_text(latex: str) -> FormulaText:
 
     if not _MISREAD.search(latex):
         with suppress(Exception):  # the converter raises many unrelated kinds
-            root = convert_to_element(latex)
+            root = convert_to_element(_ALIGNED.sub(r"\1{align*}", latex))
             text = re.sub(r"(?<=[\w)]) ?−", " − ", " ".join(_line(root).split())).replace(" )", ")")
             return FormulaText(text, not re.search("[_^]", text) and all(n.tag not in _STACKED for n in root.iter()))
     return FormulaText(latex, False)
@@ -52,6 +54,11 @@ def _line(node: "Element") -> str:
         text = unescape(node.text or "")
         is_spaced = (node.tag != "mtext" and re.fullmatch("[a-z]{2,}", text)) or text in tuple("=+×÷·<>≤≥≈≠←→")
         return f" {text} " if is_spaced else text
+    if node.get("linebreak"):
+        return "; "
+    if node.tag == "mtr" and [cell.get("columnalign") for cell in node[:2]] == ["right", "left"]:
+        sides = list(map(_line, node))  # each pair of cells is one equation, cut where it lines up
+        return ", ".join("".join(sides[start : start + 2]).strip() for start in range(0, len(sides), 2))
     written = list(map(_line, node))
     if node.tag in ("math", "mrow", "mstyle", "mspace", "mtd"):
         return "".join(written) or " "

@@ -2,9 +2,11 @@
 
 import logging
 import re
-from base64 import b64encode
+from base64 import b64decode, b64encode
+from bisect import bisect
 from collections import defaultdict
 from functools import cache, lru_cache
+from itertools import pairwise
 from string import ascii_letters, digits
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
@@ -16,6 +18,7 @@ from quizgen.presenting.fonts import MATH
 
 MAX_LENGTH = 2000
 _EM = 16  # pixels
+_LONG_EMS = 14  # an option in large print has little more room
 _SYMBOL_EM = 12  # the size at which ziamath outlines a glyph
 _SVG = "http://www.w3.org/2000/svg"
 _MACROS = re.compile(r"\\(?:(?:re)?newcommand|newenvironment|def)(?![a-zA-Z])")
@@ -65,6 +68,34 @@ def with_letters_as_text(svg: bytes) -> bytes:
     return bytes(tostring(root))
 
 
+@lru_cache(maxsize=256)
+def formula_pieces(source: str, latex: str) -> list[tuple[str, str]]:
+    """The source and style of each piece of a long formula, cut where a line may break. A short one has none."""
+    svg = fromstring(b64decode(source.partition(",")[2]))
+    left, top, width, height = map(float, svg.attrib["viewBox"].split())
+    letters = [tuple(map(float, path.attrib["data-letter"].split())) for path in svg.findall("*[@data-letter]")]
+    # Before a sign on the baseline, unless something stands above or below it, as in a formula of several rows.
+    signs = [x for _, code, x, y in letters if chr(int(code)) in "=≈+−×<>≤≥" and abs(y) < 1]
+    if not re.search(r"\d\{?,\}?\d", latex):  # and after the commas of a list, but never inside 0,5 or 1,000
+        signs += [x + 0.3 * _EM for _, code, x, y in letters if code == ord(",") and abs(y) < 1]
+    cuts = [left]
+    for cut in sorted(signs):
+        if cut - cuts[-1] > 4 * _EM and not any(abs(x - cut) < _EM and abs(y) > 0.6 * _EM for _, _, x, y in letters):
+            cuts.append(cut)
+    if width < _LONG_EMS * _EM or len(cuts) == 1:
+        return []
+    paths, pieces = list(svg), []
+    for number, (start, end) in enumerate(pairwise([*cuts, left + width])):
+        svg.attrib.update(viewBox=f"{start} {top} {end - start} {height}", width=str(end - start))
+        svg[:] = [p for p in paths if "data-letter" not in p.attrib or bisect(cuts[1:], _letter_x(p)) == number]
+        pieces.append(_source_and_style(svg))
+    return pieces
+
+
+def _letter_x(path: Element) -> float:
+    return float(path.attrib["data-letter"].split()[2])
+
+
 @lru_cache(maxsize=4096)
 def _drawn(latex: str, is_display: bool) -> tuple[str, str]:
     problem, remedy = f"the formula {latex[:60]!r}", r"Mend it, or write \$ for a dollar sign."
@@ -83,6 +114,10 @@ def _drawn(latex: str, is_display: bool) -> tuple[str, str]:
         raise QuizgenError(f"{problem} has the unknown command {unknown[0]}. {remedy}")
     if missing := [c for c in printed if c.isprintable() and not formula.font.glyphindex(c)]:
         raise QuizgenError(f"{problem} has {missing[0]}, which the formulas' font lacks. Put it outside the formula.")
+    return _source_and_style(svg)
+
+
+def _source_and_style(svg: Element) -> tuple[str, str]:
     _, top, width, height = map(float, svg.attrib["viewBox"].split())
     source = "data:image/svg+xml;base64," + b64encode(tostring(svg)).decode()
     return source, f"width:{width / _EM:.2f}em;vertical-align:{-(top + height) / _EM:.2f}em"

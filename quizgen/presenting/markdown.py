@@ -22,6 +22,7 @@ __all__ = ["markdown", "markdown_inline", "markdown_options"]
 
 _SPACED_IMAGE = re.compile(r"!\[[^\[\]]*\]\(([^() ]* [^()]*\.\w{3,4})\)")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
+_BULLET = re.compile(r"^(?:[-+*]|\d+[.)]) +")
 _TABLE_RULE = re.compile(r"\|.*\n *(?=.*\|)(?=.*--)[-:| ]+$", re.MULTILINE)
 _CELL = "padding:0.13em 0.7em"
 _TAGS = {
@@ -135,7 +136,10 @@ def _refuse_loss(tokens: "list[Token]", index: int, prose: Prose) -> None:
     if token.type == "tr_open":
         row = takewhile(lambda inner: inner.type != "tr_close", tokens[index:])
         columns = sum(inner.type == "inline" for inner in row)
-        cells = _CELL_BORDER.split(token.meta["typed"].lstrip(" \t>").removeprefix("|"))
+        typed = token.meta["typed"].lstrip(" \t>")
+        if tokens[index - 3].type == "list_item_open":  # the table starts an item, so this line has its bullet
+            typed = _BULLET.sub("", typed)
+        cells = _CELL_BORDER.split(typed.removeprefix("|"))
         if "".join(cells[columns:]).strip():
             raise QuizgenError(
                 f"the table's row '{prose.fill(token.meta['typed']).strip()[:60]}' has more cells than the {columns} "

@@ -16,6 +16,7 @@ from quizgen.core.errors import QuizgenError
 from quizgen.core.workers import forbid_forking, without_collection
 from quizgen.presenting.fonts import FONT_FILES
 from quizgen.presenting.latex import with_letters_as_text
+from quizgen.printing.fit import fitted
 
 _JOINED_AT_ONCE = 40
 _PIXELS_TO_THE_EM = 14  # figures are drawn for text of 10.5 points
@@ -54,13 +55,17 @@ def to_pdf(html: str, css: str, images: Mapping[str, str] = {}) -> bytes:
     engine = load_engine()
     # Where a closing space alone overflows the line, WeasyPrint breaks it after the first word.
     html = "</p>".join(part.rstrip(" \n") for part in html.split("</p>"))
+    options = {
+        "stylesheets": [*_figure_sizes(html), _stylesheet(css)],
+        "pdf_variant": "pdf/ua-1",
+        "presentational_hints": " start=" in html,  # they slow every element, but <ol start="2"> needs them
+    }
+
+    def lay_out(page: str) -> Any:
+        return engine.HTML(string=page, url_fetcher=_fetcher(images)).render(font_config=_fonts(), **options)
+
     with without_collection():
-        data: bytes = engine.HTML(string=html, url_fetcher=_fetcher(images)).write_pdf(
-            stylesheets=[*_figure_sizes(html), _stylesheet(css)],
-            font_config=_fonts(),
-            pdf_variant="pdf/ua-1",
-            presentational_hints=" start=" in html,  # they slow every element, but <ol start="2"> needs them
-        )
+        data: bytes = fitted(html, lay_out).write_pdf(**options)
         gc.collect(0)  # the boxes of this document, and nothing older
     return data
 

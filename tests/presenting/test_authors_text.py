@@ -10,6 +10,7 @@ from bs4 import BeautifulSoup
 import quizgen
 from quizgen import QuizgenError
 from quizgen.core.authoring.prose import plain_text
+from quizgen.presenting import blocks
 from quizgen.presenting.markdown import markdown
 from tests.support.commands import pages_of, write_quiz
 
@@ -152,6 +153,7 @@ def test_steps_keep_their_numbers_round_a_formula(tmp_path, formula):
         (r"Find $\alpha + 1", "never closed"),
         ("Find $x^2 + 1", "never closed"),
         (r"Find \(x + 1", "never closed"),
+        ("Solve $$ x = 1", "never closed"),
         (r"$\sqrt{x + 1$", "brace"),
         (r"$\text{中} = 1$", "outside the formula"),
         (r"\begin{itemize} \item one \end{itemize}", "Mend it"),
@@ -166,3 +168,32 @@ def test_what_cannot_be_printed_whole_is_refused_by_every_command(tmp_path, text
     ):
         with pytest.raises(QuizgenError, match=f"question 1.*{remedy}"):
             command()
+
+
+@pytest.mark.parametrize(
+    "text", ["So $$2x + 1", "So $$ w x - b $", "So $$ x", "So x$$ (a+b)/2", "So $ x = 1", r"So \[ x = 1", "$$ \nx"]
+)
+def test_a_formula_is_refused_however_it_was_left_open(text):
+    with pytest.raises(QuizgenError, match="never closed"):
+        markdown(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["A $$ meal costs 5 + tip", "Rated $$.", r"So \$\$ x = 1", "For 5 $ x = 2", r"In \[a-b]", "$$ a night"]
+)
+def test_signs_that_open_no_formula_are_printed(text):
+    assert read(text).text == text.replace("\\", "")
+
+
+@pytest.mark.parametrize("name", ["aligned", "align*", "split", "gathered"])
+def test_equations_in_rows_are_written_one_after_another(name):
+    rows = r"a = 1 \\ b = 2" if name == "gathered" else r"a &= 1 \\ b &= 2"
+    assert blocks.plain_text(markdown(rf"So $$\begin{{{name}}}{rows}\end{{{name}}}$$")) == "So a = 1; b = 2"
+
+
+def test_the_key_shows_an_options_formula_and_not_its_latex(tmp_path):
+    quiz = write_quiz(tmp_path, "type = 'choice'\ntext = 'Which?'\nanswer = 'A'\noptions = ['$\\lambda^2$', 'b']")
+    (pdf,) = quizgen.build(quiz, tmp_path / "pdf").folder.glob("*/key.pdf")
+    (html,) = quizgen.build(quiz, tmp_path / "html", html=True).folder.glob("*/key.html")
+    assert "λ²" in pages_of(pdf)[0]
+    assert "λ²" in html.read_text("utf-8")

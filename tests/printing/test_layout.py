@@ -86,3 +86,47 @@ def test_a_paragraph_that_just_fills_its_line_stays_on_it():
         text = f"This {'one is a line ' * 3}{'i' * more}"
         data = to_pdf(f"{PAGE}<p>{text}\n</p>", 'p { width: 200pt; font: 10pt "Source Serif Pro" }')
         assert pypdfium2.PdfDocument(data)[0].get_textpage().get_text_range().startswith("This one")
+
+
+def own(text):
+    return f"type = 'number'\nanswer = 1\ntext = '''\n{text}'''"
+
+
+def text_within_margins(pages):
+    for page in pages:
+        assert page.render(scale=0.5).to_numpy()[:, -(RIGHT_MARGIN // 2 - 1) :].min() >= 250
+    return " ".join(page.get_textpage().get_text_range() for page in pages)
+
+
+@pytest.mark.parametrize(("layout", "points"), [("standard", 10.5), ("large", 18)])
+def test_a_wide_table_keeps_every_cell_whole_and_at_full_size(tmp_path, layout, points):
+    values = [f"{number}71.28" for number in range(10, 30)]
+    table = f"|name{'|heading' * 20}|\n{'|-' * 21}|\n|Cumings|{'|'.join(values)}|"
+    pages = previewed(tmp_path, own(table), top=f'layout = "{layout}"')
+    words = text_within_margins(pages).split()
+    assert all(value in words for value in values)
+    assert words.count("Cumings") == words.count("name") > 2
+    assert width_of("1071.28", pages[0]) == pytest.approx(3.15 * points, rel=0.1)
+
+
+def test_a_table_that_fits_by_wrapping_is_not_split(tmp_path):
+    table = f"|a|b|\n|-|-|\n|{'some words ' * 20}|{'more words ' * 20}|"
+    assert "Continued" not in text_within_margins(previewed(tmp_path, own(table)))
+
+
+def test_long_words_code_and_cells_stay_on_the_page(tmp_path):
+    word, fraction = "q" * 90, rf"$\frac{{{'a+' * 30}b}}{{2}}$"
+    text = f"{word} `{word}`\n\n```\n{word}\n```\n\n- |a|b|c|\n  |-|-|-|\n  |71.28|{word}|{fraction}|"
+    printed = text_within_margins(previewed(tmp_path, own(text), top='layout = "large"'))
+    assert (printed.count("q"), printed.count("71.28")) == (2 * 4 * 90, 2 * 2)  # in the question and in its solution
+
+
+@pytest.mark.parametrize("sign", [" + ", ", "])
+def test_a_long_formula_wraps_and_stays_large(tmp_path, sign):
+    short, long = (
+        previewed(tmp_path, own(f"$${sign.join(map(str, range(1234, 1234 + count)))}$$"), top='layout = "large"')
+        for count in (2, 30)
+    )
+    printed = text_within_margins(long)
+    assert {printed.count(str(number)) for number in range(1234, 1264)} == {2}
+    assert width_of("1234", long[0]) == pytest.approx(width_of("1234", short[0]), rel=0.02)

@@ -10,7 +10,15 @@ _ROUND = re.compile(rf"\\\({_INSIDE}\\\)", re.DOTALL)
 _SQUARE = re.compile(rf"\\\[{_INSIDE}\\\]", re.DOTALL)
 _ENVIRONMENT = re.compile(rf"\\begin(\{{\w+\*?\}}){_INSIDE}\\end\1", re.DOTALL)
 _COMMAND = re.compile(r"(\\[a-zA-Z]{2,})((?:[_^]?\{(?:[^{}]|\{[^{}]*\})*\}|[_^]\w(?:\ue000\d+\ue001)?|\[\w\](?=\{))*)")
-UNCLOSED = re.compile(r"\\\((?!.*\\\))|(?<![\w$])\$\$?(?=\\[a-zA-Z]{2}|[a-zA-Z](?:[_^]| ?=))|\$\$(?=\n)", re.DOTALL)
+# Maths follows an opening if a sign of it comes before two words do. "A $$ meal costs 5 + tip" has none.
+_MATHS_AHEAD = r"(?=(?:(?![^\W\d]{2} [^\W\d]{2})[^\n|$]){0,80}?(?:\\[a-zA-Z]|[\^_=<>]|[\w)] ?[-+*/] ?[\w(]))"
+UNCLOSED = re.compile(
+    r"\\\((?!.*\\\))"
+    rf"|\\\[(?!.*\])(?:(?= *\n)|{_MATHS_AHEAD})"
+    rf"|\$\$(?:(?= *\n| ?\d*[a-zA-Z]\b(?! [a-z]{{2}}))|{_MATHS_AHEAD})"
+    r"|(?<![\w$])\$\$?(?:(?<!\d \$) )?(?=\\[a-zA-Z]{2}|[a-zA-Z](?:[_^]| ?=))",
+    re.DOTALL,
+)
 
 _LATEX = re.compile(r"\\[a-zA-Z]|[\w)}]\^|\b[a-zA-Z]_")
 _OPERATION = re.compile(r"[\\^_=<>]|[\w)] ?[-+*/] ?[\w(]")
