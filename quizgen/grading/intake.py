@@ -32,6 +32,8 @@ def notices(origin: Origin, rows: list[Submission], record: Record, *, is_new: b
 def require_this_quiz(rows: list[Submission], grader: Grader, record: Record) -> list[str]:
     """Refuse a new table whose codes are another quiz's, or whose titles and answers both are. Else give warnings."""
     identifier, origin = grader.identifier, rows[0].origin
+    if origin.fault:
+        raise QuizgenError(origin.fault.replace(origin.file.name, origin.file.given, 1))
     codes = [code for row in rows for code in (row.claim.code, *(row.versions or {}).values()) if code.strip()]
     if any(map(identifier.known_code, codes)):
         return []

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from quizgen.core.errors import QuizgenError, suggest
-from quizgen.files.people import folded, person_columns, role_of, tidy
+from quizgen.files.people import emails_in, folded, person_columns, role_of, tidy
 from quizgen.files.tables import Cells, Table
 from quizgen.record.boxes import QUIZ_TAG
 from quizgen.responses.timestamps import is_date, is_moment
@@ -64,6 +64,31 @@ def find_layout(table: Table, fields: Sequence[str], mapping: Mapping[str, str])
         {field: m[4] for field, at in columns.items() if field not in mapping and (m := _FIELD.match(header[at[0]]))},
         [header[i] for i in others if _FIELD.match(header[i]) and not _field_of(header[i], known)],
     )
+
+
+def later_headers(rows: list[Cells], start: int, fields: Sequence[str], layout: Layout | None) -> list[int]:
+    """Where a download with other titles, or another order, was pasted below. An LMS's report has no `layout`."""
+    known, header = {field.lower(): field for field in fields}, rows[start]
+    asked = {header[index] for indexes in layout.fields.values() for index in indexes} if layout else set()
+    others = {title for title in header if any(map(str.isalpha, title))} - asked
+    if layout:
+        asked |= {cell for cell in filter(_FIELD.match, set().union(*rows)) if _field_of(cell, known)}
+
+    def is_header(row: Cells) -> bool:
+        if not layout:
+            return len(others.intersection(row)) > 2
+        # A student may answer "Q1", but then the rest of the row says who and when.
+        rest = [cell for cell in row if cell not in asked]
+        if len(rest) == len(row) or any(emails_in(cell) or is_moment(cell) for cell in rest):
+            return False
+        is_whole = len(asked.intersection(row)) >= len(layout.fields) and {"email", "timestamp"} & layout.roles.keys()
+        return bool(is_whole) or any(cell in others or role_of(cell) for cell in rest)
+
+    starts, signs = [start], (asked or others) - {""}
+    for index, row in enumerate(rows[start + 1 :], start + 1):
+        if not signs.isdisjoint(row) and row != rows[starts[-1]] and is_header(row):
+            starts.append(index)
+    return starts[1:]
 
 
 def tidy_mapping(mapping: Mapping[str, str], fields: Sequence[str]) -> dict[str, str]:

@@ -1,8 +1,9 @@
 """Turns a response file into submissions: who says they sent it, when, and what they typed in each field."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from hashlib import sha256
+from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -11,10 +12,10 @@ from quizgen.core.errors import QuizgenError
 from quizgen.files.people import emails_in, full_name, tidy
 from quizgen.files.tables import Cells, Table, tables_in
 from quizgen.record import Record
-from quizgen.responses.columns import Layout, find_layout, quiz_code_in
+from quizgen.responses.columns import Layout, find_layout, later_headers, quiz_code_in, titled
 from quizgen.responses.lms_reports import Report, read_report
 from quizgen.responses.received import Received
-from quizgen.responses.timestamps import Stamp, Time, read_times
+from quizgen.responses.timestamps import Stamp, Time, read_times, zone_in
 from quizgen.students import Claim
 
 _NO_ONE = ("anonymous", "-")
@@ -33,6 +34,18 @@ class Origin(NamedTuple):
     encoding: str = ""  # the one taken for a file that is neither ASCII nor Unicode
     quiz_code: str = ""  # where a title says which quiz the form was made for
     notices: tuple[str, ...] = ()  # what was left out of the file, in sentences for the instructor
+    fault: str = ""  # why its own header, further down a table, could not be used
+
+
+class _Part(NamedTuple):
+    """The rows under one header."""
+
+    table: Table
+    layout: Layout | None
+    report: Report | None
+    offset: int = 0  # the rows above it in the file
+    fault: str = ""
+    doubts: dict[str, str] | None = None  # of every row
 
 
 class Submission(Struct, frozen=True, gc=False):
@@ -74,18 +87,16 @@ def read_submissions(
     found, faults = [], []
     notices: list[str] = []
     for given in tables_in(file.name, data, "," if record.settings.decimal == "comma" else ".", file.encoding):
-        report = read_report(given, record)
-        table = report.table if report else given
-        layout = find_layout(table, fields, file.columns)
+        first = _part(given, file.columns, record)
+        table, layout = first.table, first.layout
         notices += table.notices
         if layout and not (fault := _fault(table, layout, record, optional)):
-            rows = _body(table, layout)
-            texts = [" ".join([row[i] for i in layout.roles.get("timestamp", ())]).strip(" -") for row in rows.values()]
-            times = read_times(texts, file.dates, record.settings, file.added)
-            notices += [*_above_header(table, layout), *_without_clock(table, times, record.settings.due)]
-            found.append(
-                (_origin(file, table, layout, report), list(zip(rows.items(), texts, times, strict=True)), report)
-            )
+            notices += _above_header(table, layout)
+            seen: dict[str, int] = {}
+            for part in _parts(given, first, file, record, optional):
+                origin, rows, unclocked = _read(part, file, record, seen)
+                found.append((origin, rows))
+                notices += unclocked
         elif layout:
             faults.append(fault)
             notices += [f"Not read: {fault}"] if _body(table, layout) else []
@@ -98,11 +109,60 @@ def read_submissions(
             else f"{file.name}: no column title starts with a field of this quiz, such as {fields[0]}. "
             f'Check that it is the right file, or name each column with --map "{fields[0]}=column title".'
         )
-    tables: list[tuple[Origin, list[Submission]]] = []
-    for origin, timed, report in found:
-        origin = origin if tables else origin._replace(notices=tuple(dict.fromkeys(notices)))
-        tables.append((origin, _submissions(origin, timed, report.doubts if report else {})))
-    return tables
+    found[0] = (found[0][0]._replace(notices=tuple(dict.fromkeys(notices))), found[0][1])
+    return found
+
+
+def _part(table: Table, columns: Mapping[str, str], record: Record) -> _Part:
+    report = read_report(table, record)
+    table = report.table if report else table
+    return _Part(table, find_layout(table, fields_of(*record.issues), columns), report)
+
+
+def _parts(given: Table, whole: _Part, file: Received, record: Record, optional: set[str]) -> Iterator[_Part]:
+    """The downloads that were pasted into one table, each under its own header."""
+    assert whole.layout
+    top = whole.layout.start
+    header = given.rows[top]
+    starts = later_headers(given.rows, top, fields_of(*record.issues), None if whole.report else whole.layout)
+    if not starts:
+        yield whole
+        return
+    yield _part(given._replace(rows=given.rows[: starts[0]]), file.columns, record)
+    # A column's number was given with the first header in mind.
+    columns = {k: header[at[0]] if v[:1] == "#" and (at := titled(header, v)) else v for k, v in file.columns.items()}
+    for start, end in pairwise([*starts, len(given.rows)]):
+        name, rows = f"{given.name}, row {start + 1} is another header", given.rows[start:end]
+        part = _part(given._replace(rows=rows), columns, record)
+        fault = f"{name}: no column title starts with a field of this quiz."
+        if part.layout and not (fault := _fault(part.table._replace(name=name), part.layout, record, optional)):
+            yield part._replace(offset=start)
+        else:
+            # Only a new file is refused. A stored one must open, and what may be in the wrong column waits for review.
+            part = _part(given._replace(rows=[header, *rows[1:]]), file.columns, record)
+            moved = [f for f, (i, *_) in whole.layout.fields.items() if rows[0][i : i + 1] != header[i : i + 1]]
+            doubts = dict.fromkeys(moved, f"row {start + 1} is another header, with another title over this column")
+            yield part._replace(layout=whole.layout._replace(start=0), offset=start, fault=fault, doubts=doubts)
+
+
+def _read(
+    part: _Part, file: Received, record: Record, seen: dict[str, int]
+) -> tuple[Origin, list[Submission], list[str]]:
+    """With notices. `seen` counts the fingerprints in the table's earlier parts."""
+    table, layout, report = part.table, part.layout, part.report
+    assert layout
+    origin = _origin(file, table, layout, report)._replace(fault=part.fault)
+    rows, timed = _body(table, layout), layout.roles.get("timestamp", ())
+    texts = [" ".join([row[i] for i in timed]).strip(" -") for row in rows.values()]
+    zone = next(filter(None, (zone_in(origin.header[i]) for i in timed)), "")
+    times = read_times(texts, file.dates, record.settings, file.added, zone)
+    if zone:  # so that review.csv shows what could not be read
+        texts = [f"{s} ({zone})" if s and not any(t.stamp) else s for s, t in zip(texts, times, strict=True)]
+    doubts = report.doubts if report else {}
+    doubts = {n + part.offset: doubted for n in rows if (doubted := part.doubts or doubts.get(n))}
+    numbered = ((number + part.offset, row) for number, row in rows.items())
+    submissions = _submissions(origin, list(zip(numbered, texts, times, strict=True)), doubts, seen)
+    return origin, submissions, list(_without_clock(table, times, record.settings.due))
 
 
 def _fault(table: Table, layout: Layout, record: Record, optional: set[str]) -> str:
@@ -158,14 +218,16 @@ def _body(table: Table, layout: Layout) -> dict[int, Cells]:
 
 
 def _submissions(
-    origin: Origin, rows: list[tuple[tuple[int, Cells], str, Time]], doubts: dict[int, dict[str, str]]
+    origin: Origin,
+    rows: list[tuple[tuple[int, Cells], str, Time]],
+    doubts: dict[int, dict[str, str]],
+    seen: dict[str, int],
 ) -> list[Submission]:
     layout, width = origin.layout, len(origin.header)
     firsts = [indexes[0] for indexes in layout.fields.values()]
     is_plain = all(len(indexes) == 1 for indexes in layout.fields.values())
     order = _field_order(origin)
     roles = {role: indexes for role, indexes in layout.roles.items() if role != "timestamp"}
-    seen: dict[str, int] = {}
     copies: dict[int, int] = {}
     submissions = []
     # Rows with no time come first, so that no other row's `untimed_id` is one of their IDs.

@@ -25,6 +25,16 @@ _SHAPES = [
     for shape in (rf"{day}(?!:)(?P<between>\D*)(?:(?<=\D){_CLOCK})?", rf"(?P<between>\D*)(?=\d+:){_CLOCK} {day}\D?")
 ]
 _SERIAL = re.compile(r"[4-6]\d{4}([.,]\d+)?")  # days, where a spreadsheet lost the cell's format
+_ZONE_IN_TITLE = re.compile(
+    r"""(?<![A-Za-z])(?:
+        (?i:utc|gmt)(?:\ ?[-+−–]\ ?\d\d?(?:[:.]?\d\d)?)?
+        | (?:Africa|America|Asia|Atlantic|Australia|Etc|Europe|Indian|Pacific|US)(?:/[\w+-]+)+
+        | (?:[A-Z][a-z]+\ )+(?:Standard|Daylight|Summer)\ Time | (?:Eastern|Central|Mountain|Pacific)(?:\ [Tt]ime)?
+        | (?<=[(\[]) (?!ISO|[DMYHS]+\b) (?:[A-Z]{2,5} | Z | (?i:[a-z]e?[sde]t) | [-+−–]\d\d?(?::?\d\d)?) (?=[)\]])
+        | (?:[A-Z]{1,2}[SDEA][TZ] | [ECMP]T) (?<!LAST) (?=[)\]]|$)
+    )(?![A-Za-z])""",
+    re.VERBOSE,
+)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _WIDEST_OFFSET = timedelta(hours=14)
 
@@ -52,9 +62,19 @@ def read_stamp(text: str) -> Stamp:
     return _Reader(Settings(title="-"), None).read(text).stamp
 
 
-def read_times(texts: Iterable[str], order: DateOrder, settings: Settings, added: date) -> list[Time]:
-    """One file's times. A single 25/3/2027 or 3/25/2027 settles the order for all, and so does `order`."""
-    times = list(map(_Reader(settings, settings.due.date() if settings.due else added).read, texts))
+def zone_in(title: str) -> str:
+    """What looks like a zone in a column's title, known or not: in `Sent (XYZ)`, but not in `Sent (DD/MM/YYYY)`."""
+    match = _ZONE_IN_TITLE.search(title[:200].strip())
+    return match[0] if match else ""
+
+
+def read_times(texts: Iterable[str], order: DateOrder, settings: Settings, added: date, zone: str = "") -> list[Time]:
+    """One file's times. A single 25/3/2027 or 3/25/2027 settles the order for all, and so does `order`.
+
+    `zone` is for those that name none.
+    """
+    reader = _Reader(settings, settings.due.date() if settings.due else added)
+    times = list(map(reader.read, texts))
     settled = {bool(day) for (month, day), _, _ in times if bool(day) != bool(month)}
     side = settled.pop() if len(settled) == 1 else {"month-first": False, "day-first": True}.get(order)
 
@@ -65,7 +85,8 @@ def read_times(texts: Iterable[str], order: DateOrder, settings: Settings, added
         moment = (day or month) if side else (month or day)
         return Time(Stamp(moment, moment), time.shown, time.has_clock)
 
-    return list(map(ordered, times))
+    times = list(map(ordered, times))
+    return reader.in_zone(times, zone) if zone else times
 
 
 def is_date(text: str) -> bool:
@@ -118,6 +139,25 @@ class _Reader:
             moment = _SPREADSHEET_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * 86400))
             return Time(Stamp(moment, moment), moment, bool(serial[1]))
         return _NO_TIME
+
+    def in_zone(self, times: list[Time], name: str) -> list[Time]:
+        """`shown` stays as it is, and with it the row's ID."""
+        zones: Sequence[tzinfo | None] = []
+        if "/" in name and name in available_timezones():
+            zones = [ZoneInfo(name)]
+        elif match := _SHAPES[0].fullmatch(_plain("2000-01-01 12:00 " + re.sub(r" ?([-+−–]) ?", r"\1", name))):
+            sense = self._sense(match)
+            zones = sense.zones if sense.is_sure else []
+
+        def placed(time: Time) -> Time:
+            if not time.shown or time.shown.tzinfo or not time.has_clock:
+                return time
+            stamp = self._placed(time.stamp, zones)
+            if "/" in name:  # or Shanghai's CST would pass for Chicago's
+                stamp = Stamp(*(t and t.astimezone(timezone(t.utcoffset() or timedelta(), "")) for t in stamp))
+            return time._replace(stamp=stamp)
+
+        return list(map(placed, times))
 
     def _time(self, match: re.Match[str]) -> Time:
         words = match.group("lead", "mark", "gap", "between", "after", "sign", "h", "m", "end")

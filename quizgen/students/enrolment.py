@@ -1,6 +1,7 @@
 """Follows students from one roster to the next: in a folder that is built again, and through a term's folders."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -33,18 +34,41 @@ def enrol(
     `same` has the instructor's word on who is who, and `encodings` are those that she has named for this folder.
     """
     before = {student.key: student for student in known}
-    students, suspects = _updated(before, roster, with_work, encodings) if roster else (dict(before), {})
+    enrolled = {_reading(student) for student in known if not student.withdrawn}
+    # A row marked as staff adds nobody, but "Designer" may be a student's role in a project.
+    staff = [s for s in roster or () if s.withdrawn and not enrolled.isdisjoint(map(_reading, (s, *s.unconfirmed)))]
+    rows = [replace(s, withdrawn=False) for s in roster or () if not s.withdrawn or s in staff]
+    students, suspects = _updated(before, rows, with_work, encodings) if rows else (dict(before), {})
     for old, new in same:
         students = _confirmed(students, old, new, with_work)
-    return list(students.values()), list(_notices(before, students, suspects))
+    notices = [f"{s.description} stays, as a student here already. Delete the row to withdraw them." for s in staff]
+    return list(students.values()), [*notices, *_notices(before, students, suspects)]
+
+
+def _reading(student: Student) -> tuple[str, ...]:
+    return (student.name, *student.emails, student.id)
+
+
+def _reread(known: Collection[Student], roster: Sequence[Student]) -> dict[str, int]:
+    """The row of each student whom this very roster gave in a folder of format 1, which read other columns of it."""
+    stored = [_reading(row.unconfirmed[0] if row.unconfirmed else row) for row in roster]
+    keys = {_reading(student): student.key for student in known if not student.withdrawn}
+    # One "Abara" may be anyone's brother, so half a name counts only where half the class is there in that way.
+    counts = Counter(stored)
+    rows = [row for row, was in enumerate(stored) if was in keys and counts[was] == 1]
+    if 2 * len(rows) < len(keys):
+        return {}
+    return {keys[stored[row]]: row for row in rows if roster[row].unconfirmed}
 
 
 def _updated(
     known: dict[str, Student], roster: Sequence[Student], with_work: Collection[str], encodings: Sequence[str]
 ) -> tuple[dict[str, Student], dict[str, str]]:
     """Everyone by key; and for a newcomer's key, the key of a leaver who may be the same person."""
-    rows = [replace(listed, key=str(row)) for row, listed in enumerate(roster)]
-    pairs = pairs_between(_as_meant(list(known.values()), rows, encodings), rows) if known else []
+    rows = [replace(listed, key=str(row), unconfirmed=()) for row, listed in enumerate(roster)]
+    reread = _reread(known.values(), roster)
+    earlier = [replace(rows[reread[key]], key=key) if key in reread else s for key, s in known.items()]
+    pairs = pairs_between(_as_meant(earlier, rows, encodings), rows) if known else []
     # A likely match may hand on a version. It never hands on a score, nor brings back someone who left.
     kept = {
         pair.new: pair

@@ -1,9 +1,13 @@
 """Turns a roster (any table with a name, email or ID column, or a bare list) into students."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from quizgen.core.errors import QuizgenError
 from quizgen.files.people import emails_in, folded, full_name, person_columns, role_of, tidy
@@ -31,11 +35,14 @@ _CANVAS = {"canvas id": "id", "canvas name": "student"}
 _MOODLE_PARTICIPANTS = ["first name", "last name", "email address", "groups"]
 _FURNITURE = re.compile("points possible|manual posting|muted|(?:class |overall )?average|date|points|totals?")
 _STAFF = re.compile(r"\b(?:teacher|instructor|professor|lecturer|tutor|ta|assistant|grader|observer|designer)\b")
+_ID = re.compile(r"[A-Za-z]{0,3}-?\d+")
 _SUFFIX = re.compile(r"(?i)(jr|sr|ii|iii|iv)\.?")
 
 
 class Roster(NamedTuple):
-    students: list[Student]  # in the file's order, without keys or codes
+    # In the file's order, without keys or codes. Staff are `withdrawn`. `unconfirmed` has the row as a folder of
+    # format 1 holds it, where that differs.
+    students: list[Student]
     notices: list[str]  # how the file was read, and what was left out
 
 
@@ -48,13 +55,21 @@ def read_roster(path: Path, encoding: str = "") -> Roster:
     if headed:
         table = headed[0][0]
         students, notices = _under_header(*headed[0])
+        for number, stored in _as_in_format_1(table):
+            if (student := students.get(number)) and (student.name, student.known_as) != (stored.name, stored.known_as):
+                students[number] = replace(student, unconfirmed=(stored,))
     else:
         table = tables[0] if tables else Table(str(path), [])
         students = dict(_bare_list(table))
+        _require_one_a_row(table, students)
         notices = [f"{table.name} has no headings, so each row is taken for a student."]
-    if not students:
+    listed = {number: student for number, student in students.items() if not student.withdrawn}
+    if not listed:
         raise QuizgenError(f"{path}: no students found. Give a table with a Name, Email or ID column, and a row each.")
-    _require_distinct(path, students)
+    _require_distinct(path, listed)
+    # With a column for each address, the headings say whose they are.
+    if len(listed) == 1 and not (headed and sum(map(bool, table.rows[headed[0][1]])) > 1):
+        _require_no_list(table, *listed.popitem())
     notices += [f"  {other.name} is left out: it has no Name, Email or ID." for other in tables if other is not table]
     if table.encoding:
         example = next((s.description for s in students.values() if not s.description.isascii()), "")
@@ -71,11 +86,11 @@ def _roster_role(title: str) -> str:
     return next((role for role, titles in _TITLES.items() if re.fullmatch(titles, words)), "")
 
 
-def _header_row(rows: list[Cells]) -> int | None:
+def _header_row(rows: list[Cells], other_role: Callable[[str], str] = _roster_role) -> int | None:
     """The row that names most columns. A note above it, such as 'Name: Ms Lee', names fewer."""
     named = [
         (
-            len({role_of(cell) or _roster_role(cell) for cell in row} - {"", "code", "role"}),
+            len({role_of(cell) or other_role(cell) for cell in row} - {"", "code", "role"}),
             sum(map(bool, row)),
             -number,
         )
@@ -91,6 +106,7 @@ def _under_header(table: Table, start: int) -> tuple[dict[int, Student], list[st
     header, body = table.rows[start], table.rows[start + 1 :]
     titles = [folded(title) for title in header]
     columns, details = _columns(header, body)
+    _require_one_block(table.name, header, body, columns)
     # Brightspace puts a # before these, so that a spreadsheet keeps their zeros.
     is_brightspace = not {"orgdefinedid", "end of line indicator"}.isdisjoint(titles)
     marked = [*columns.get("id", ()), *columns.get("username", ())] if is_brightspace else []
@@ -110,9 +126,9 @@ def _under_header(table: Table, start: int) -> tuple[dict[int, Student], list[st
             continue
         if why := _why_no_student(student, cells, columns):
             left_out[number] = f"{student.name or student.label or ', '.join(filter(None, cells))[:60]} ({why})"
-        else:
-            students[number] = student
-    notices = [_columns_taken(table.name, header, columns, len(students))]
+        if student.label:
+            students[number] = replace(student, withdrawn=bool(why))
+    notices = [_columns_taken(table.name, header, columns, len(students.keys() - left_out.keys()))]
     # Usually a title. After a careless sort, it is part of the class.
     if above := [cell[:40] for row in table.rows[:start] if (cell := next(filter(None, map(tidy, row)), ""))]:
         notices.append(f"  Left out, as above the headings in row {start + 1}: {'; '.join(above)}.")
@@ -122,6 +138,18 @@ def _under_header(table: Table, start: int) -> tuple[dict[int, Student], list[st
     if titles == _MOODLE_PARTICIPANTS:
         notices.append("  Moodle's list of participants has the teachers too. Its gradebook export has only students.")
     return students, notices
+
+
+def _as_in_format_1(table: Table) -> Iterator[tuple[int, Student]]:
+    """Those folders took no notice of `_TITLES`, and so may hold a nickname, half a name or a login for a student."""
+    if (start := _header_row(table.rows, lambda _: "")) is None:
+        with suppress(QuizgenError):
+            yield from _bare_list(table)
+        return
+    header, body = table.rows[start], table.rows[start + 1 :]
+    columns = person_columns(header, body, range(len(header)))
+    for number, row in enumerate(body, start + 2):
+        yield number, _student([*map(tidy, row), *[""] * len(header)], columns, {})
 
 
 def _columns(header: Cells, body: list[Cells]) -> tuple[Columns, dict[str, int]]:
@@ -145,7 +173,8 @@ def _columns_taken(file: str, header: Cells, columns: Columns, count: int) -> st
     kinds = {
         "name": ("first name", "last name", "name", "student"),
         "email": ("email",),
-        "ID": ("identifier", "id"),
+        "name, email or ID": ("identifier",),
+        "ID": ("id",),
         "login": ("username",),
     }
     taken = [
@@ -231,7 +260,7 @@ def _bare_list(table: Table) -> Iterator[tuple[int, Student]]:
     for number, row in enumerate(table.rows, 1):
         cells = [tidy(cell) for cell in row if tidy(cell)]
         emails = [email for cell in cells for email in emails_in(cell)]
-        ids = [cell for cell in cells if re.fullmatch(r"[A-Za-z]{0,3}-?\d+", cell)]
+        ids = [cell for cell in cells if _ID.fullmatch(cell)]
         names = list(filter(None, (_without_emails(cell, emails) for cell in cells if cell not in ids)))
         # A header in another language would otherwise become a student.
         is_header = len(cells) > 1 and not emails + ids and any("@" in "".join(r) for r in table.rows[number:][:1])
@@ -243,6 +272,64 @@ def _bare_list(table: Table) -> Iterator[tuple[int, Student]]:
         if cells:
             name = (", " if row[1:2] and row[1].startswith(" ") else " ").join(names)
             yield number, _student([name, " ".join(emails), "".join(ids)], {"name": [0], "email": [1], "id": [2]}, {})
+
+
+def _require_one_block(file: str, header: Cells, body: list[Cells], columns: Columns) -> None:
+    """Read as one, lists side by side would lose students, and give their addresses to their neighbours."""
+
+    def cells(index: int) -> Cells:
+        return [folded(row[index]) if index < len(row) else "" for row in body[:200]]
+
+    titles = [re.sub(r" ?\d+$", "", folded(title)) for title in header]
+    clashes = [(i - 1, i) for i in columns.get("email", ()) if i > 2 and not any(titles[i - 1 : i + 1])]
+    clashes = [pair for pair in clashes if len(columns["email"]) > 1 and any(map(str.isalpha, "".join(cells(pair[0]))))]
+    for role, indexes in columns.items():
+        if role == "role" or (role == "email" and len(columns) > 1):  # a student may have several addresses
+            continue
+        for one, other in combinations(indexes[:10], 2):
+            is_repeated = titles[one] == titles[other] and (role != "email" or header[one] == header[other])
+            is_apart = "" in titles[one:other] and role != "id" and role_of(header[one]) == role_of(header[other])
+            pairs = [(a, b) for a, b in zip(cells(one), cells(other), strict=True) if b]
+            # A form may have a name twice: the account's, and as it was typed.
+            alike = sum(set(a.split()) <= set(b.split()) or set(b.split()) <= set(a.split()) for a, b in pairs if a)
+            if (is_repeated or is_apart) and 2 * alike < len(pairs):
+                clashes.append((one, other))
+    if clashes:
+        raise QuizgenError(
+            f"{file}: column {clashes[0][1] + 1} seems to belong to a second list of students, beside the first. "
+            "Put one list below the other. If it is about the same student, give it a title such as 'Parent name'."
+        )
+
+
+def _require_one_a_row(table: Table, students: dict[int, Student]) -> None:
+    """Without headings, only the look of a row tells a second student from a family name or a parent's address."""
+    paired = []
+    for number, student in students.items():
+        row = [cell for cell in table.rows[number - 1] if not _ID.fullmatch(tidy(cell))]
+        names = [part for part in re.split(r"[^\s,;]*@[^\s,;]*", ",".join(row)) if any(map(str.isalpha, part))]
+        hosts = [email.partition("@")[2] for email in student.emails]
+        is_addresses = not (student.name or student.id) and len(hosts) > min(2, len(set(hosts)))
+        if is_addresses or (len(names) > 1 and len(hosts) > 1):
+            raise _several(table, number)
+        if len(hosts) != 1 and sum(len(cell.split()) > 1 and "@" not in cell for cell in row) > 1:
+            paired.append(number)
+    # One "García López, María José" is a name. Two full names in every row, but perhaps the last, are two lists.
+    if paired and paired in (list(students), list(students)[:-1]) and (len(paired) > 1 or len(students) == 1):
+        raise _several(table, paired[0])
+
+
+def _require_no_list(table: Table, number: int, only: Student) -> None:
+    """A class of one may be a whole class on one line."""
+    parts = [part for part in re.split("[,;]", f"{only.name},{only.id}") if not _SUFFIX.fullmatch(part.strip())]
+    if len(parts) > 3 or (len(only.emails) > 1 and not (only.name or only.id)) or len(only.emails) > 3:
+        raise _several(table, number)
+
+
+def _several(table: Table, number: int) -> QuizgenError:
+    return QuizgenError(
+        f"{table.name}, row {number} seems to hold several students. Give each a row. "
+        "If it is one student, put it under headings such as: name,email,parent email"
+    )
 
 
 def _require_distinct(path: Path, students: dict[int, Student]) -> None:

@@ -309,3 +309,11 @@ def test_rough_and_partial_answers_earn_what_moodle_gives(tmp_path, settings, qu
     course = Course(tmp_path, "moodle", f'[[question]]\ntext = "Find it."\npoints = 3\n{question}\n', settings)
     ada = course.papers(course.rows([(course.first_versions[0], typed)]))[0]
     assert (ada.score, ada.status) == (score, "graded")
+
+
+def test_a_canvas_report_pasted_below_another_is_read_by_its_own_header(tmp_path):
+    course = Course(tmp_path, "canvas", HINGE + LIST)
+    bank = exported(course.record, "canvas")
+    ada = canvas.report([("Ada Lovelace", "901", "S1", [worked(*group[0]) for group in bank])])
+    ben = canvas.report([("Ben Okafor", "902", "S2", [worked(*group[-1]) for group in reversed(bank)])])
+    assert [paper.score for paper in course.papers(ada + ben)] == [course.record.points] * 2

@@ -229,3 +229,41 @@ def test_rows_keep_the_ids_that_stored_rulings_know_them_by(room):
     times = ["2027/03/05 8:15:02 ÖS GMT+3", "2027/03/05 9:15:02 ÖS GMT+3"]
     ((_, rows),) = read(room, "Zaman damgası,name,Q1,Q2\n" + "".join(f'{time},Ada,16,"1, 2"\n' for time in times))
     assert [row.untimed_id for row in rows] == ["row-c60e089a5630", "row-21fa5b8dd150"]
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "Email,Q2,Q1\njose@example.edu,0.5 2.5,16\n",
+        "\nQ2. Halves,Timestamp,Name,Q1. Square\n0.5 2.5,2027-03-05 10:00,José Núñez,16\n",
+        "Sähköposti,Q2,Q1\njose@example.edu,0.5 2.5,16\n",
+        "email,q1,q2\njose@example.edu,16,0.5 2.5\n",
+        "Email,Q2,Q1\nEmail,Q1,Q2\njose@example.edu,16,0.5 2.5\n",
+    ],
+)
+def test_a_download_pasted_below_another_is_read_by_its_own_header(room, pasted):
+    text = "Email,Q1,Q2\nada@example.edu,16,0.5 2.5\n" + pasted
+    room.grade(text)
+    assert room.scores() == {"Ada": "4 graded", "José": "4 graded"}
+    assert [row["row"] for row in room.table("rows")] == ["2", str(text.count("\n"))]
+
+
+def test_a_mapped_column_is_followed_into_a_second_header(room):
+    text = "Email,Square,Halves\nada@example.edu,16,0.5 2.5\nEmail,Halves,Square\njose@example.edu,0.5 2.5,16\n"
+    room.grade(text, columns={"Q1": "#2", "Q2": "Halves"})
+    assert room.scores() == {"Ada": "4 graded", "José": "4 graded"}
+
+
+def test_answers_that_look_like_titles_are_no_header(room):
+    room.grade("Email,Q1,Q2\njose@example.edu,Q2,name\nada@example.edu,16,0.5 2.5\n")
+    assert (room.outcomes(), room.scores()["Ada"]) == (["counted", "counted"], "4 graded")
+
+
+def test_a_second_header_without_a_field_is_refused_but_opens_once_stored(room):
+    text = "Email,Q1,Q2\nada@example.edu,16,0.5 2.5\nEmail,Q1,Age\njose@example.edu,16,13\n"
+    with pytest.raises(QuizgenError, match="row 3 is another header: no column for Q2"):
+        room.grade(text)
+    room.grade(text, force=True)
+    room.grade()
+    assert [(row["score"], row["Q1"]) for row in room.table("scores") if row["score"]] == [("4", "2"), ("2", "2")]
+    assert ["row 3 is another header" in str(row) for row in room.table("review")] == [True]

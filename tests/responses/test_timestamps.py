@@ -147,3 +147,40 @@ def test_rows_from_two_zones_need_the_quizs_own_but_summer_time_does_not(tmp_pat
     assert room.scores() == {"Ada": "4 graded", "José": "2 late"}
     with pytest.raises(QuizgenError, match=r"different zones.*timezone"):
         room.grade(handed_in("2027/03/05 8:15:00 PM GMT+3", email="Ben Okafor").replace("Email", "Name"))
+
+
+@pytest.mark.parametrize(
+    ("title", "on_time", "late"),
+    [
+        ("Submit Date (UTC)", "22:59", "23:01"),
+        ("submitted_at_utc", "22:59", "23:01"),
+        ("Timestamp [GMT+05:30]", "2027-03-06 04:29", "2027-03-06 04:31"),
+        ("Sent (DD/MM/YYYY, UTC - 8)", "14:59", "15:01"),
+        ("Timestamp PST", "14:59", "15:01"),
+        ("Zeit (MEZ)", "23:59", "2027-03-06 00:01"),
+        ("Time (America/Chicago)", "16:59", "17:01"),
+        ("Submit Date (UTC)", "17:59 EST", "18:01 EST"),
+        ("Submit Date (UTC)", "46451.95", "46451.96"),
+        ("Sent (local)", "17:59", "18:01"),
+        ("Sent (ISO)", "17:59", "18:01"),
+        ("SUBMITTED AT", "17:59", "18:01"),
+        ("LAST EDIT", "17:59", "18:01"),
+    ],
+)
+def test_a_zone_in_the_heading_is_that_of_times_without_one(tmp_path, title, on_time, late):
+    room = due_at_six(tmp_path, "America/New_York")
+    ada, jose = (f"2027-03-05 {time}" if time[2] == ":" else time for time in (on_time, late))
+    room.grade(f'Email,Q1,Q2,"{title}"\nada@example.edu,16,0.5 2.5,{ada}\njose@example.edu,16,0.5 2.5,{jose}\n')
+    assert room.scores() == {"Ada": "4 graded", "José": "2 late"}
+
+
+@pytest.mark.parametrize("zone", ["XYZ", "Europe/Nowhere", "Eastern Time"])
+def test_an_unknown_zone_in_the_heading_waits_for_review_and_no_zone_changes_a_rows_id(tmp_path, zone):
+    ids = set()
+    for number, title in enumerate(["Sent", "Sent (UTC)", f"Sent ({zone})"]):
+        (home := tmp_path / str(number)).mkdir()
+        room = due_at_six(home, "America/New_York")
+        room.grade(f"Email,Q1,Q2,{title}\nada@example.edu,16,0.5 2.5,2027-03-05 20:15\n")
+        ids.add(room.table("rows")[0]["id"])
+    (asked,) = room.table("review")
+    assert len(ids) == 1 and room.table("scores")[0]["score"] == "4" and zone in str(asked)

@@ -301,3 +301,31 @@ def test_through_random_changes_no_graded_student_becomes_another_person(seed):
             present[rng.randrange(len(present))] = newcomer
         present.insert(rng.randrange(len(present)), present.pop())
     assert len(owners) == len(set(owners.values()))  # and nobody was split in two
+
+
+@pytest.mark.parametrize(
+    ("stored", "text"),
+    [
+        ("name\nanita\nBob Li\n", "identifier,github_username,name\nAna Ruiz,aruiz,anita\nRobert Li,bli,Bob Li\n"),
+        ("name\naruiz\nbli\n", "NetID\naruiz\nbli\n"),
+        ("name\nRuiz\nLi\n", "Legal first name,Last name\nAna,Ruiz\nRobert,Li\n"),
+        ("name\nAna Ruiz aruiz\nRobert Li bli\n", "Legal name,NetID\nAna Ruiz,aruiz\nRobert Li,bli\n"),
+        ("name\nAna Ruiz\nRobert Li\n", "name,role\nAna Ruiz,Coder\nRobert Li,Designer\n"),
+    ],
+)
+def test_a_roster_that_format_1_read_differently_keeps_everyone_and_their_scores(tmp_path, stored, text):
+    """`stored` has the students that such a folder holds for `text`."""
+    room = Classroom(tmp_path, DRAWN, roster=stored)
+    before = room.record.students
+    room.grade(f"Name,Q1\n{before[0].name},{room.keys[before[0].code][0]}\n{before[1].name},0\n")
+    for _ in range(2):
+        room.build(DRAWN, roster=text)
+        assert [(s.key, s.code, s.withdrawn) for s in room.record.students] == [(s.key, s.code, False) for s in before]
+        room.grade()
+        scores = {row["code"]: (row["score"], row["status"]) for row in room.table("scores")}
+        assert scores == {before[0].code: ("2", "graded"), before[1].code: ("0", "graded")}
+
+
+def test_a_row_marked_as_staff_adds_nobody(tmp_path):
+    room = Classroom(tmp_path, DRAWN, roster="name,role\nAna Ruiz,Student\nRobert Li,TA\n")
+    assert [student.name for student in room.record.students] == ["Ana Ruiz"]

@@ -9,7 +9,7 @@ from quizgen.students import read_roster
 def roster(tmp_path):
     def read(text):
         (tmp_path / "roster.csv").write_text(text, encoding="utf-8")
-        return read_roster(tmp_path / "roster.csv").students
+        return [student for student in read_roster(tmp_path / "roster.csv").students if not student.withdrawn]
 
     return read
 
@@ -151,3 +151,47 @@ def test_every_row_of_a_github_classroom_roster_is_a_student_before_and_after_ac
 
 def test_a_pupil_called_sid_is_no_heading(roster):
     assert [student.name for student in roster("Ana\nSid\nBo\n")] == ["Ana", "Sid", "Bo"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,email,,name,email\nAda Abara,ada@x.edu,,Cleo Diaz,cleo@x.edu\nBen Okafor,ben@x.edu,,,\n",
+        "Name 1,Email 1,Name 2,Email 2\nAda Okafor,ada@x.edu,Cleo Okafor,cleo@x.edu\n",
+        "Name (group A),,Name (group B)\nAda Abara,,Cleo Diaz\n",
+        "First,Last,First,Last\nAda,Abara,Cleo,Diaz\n",
+        "ID,ID\n1,3\n2,4\n",
+        "email,email\nada@x.edu,cleo@x.edu\nben@x.edu,dan@x.edu\n",
+        "name,email,,,\nAda Abara,ada@x.edu,,Cleo Diaz,cleo@x.edu\n",
+        "Ada,ada@x.edu,,Cleo,cleo@y.org\nBen,ben@x.edu\n",
+        "Ada Abara,,Cleo Diaz\nBen Okafor,,Dan Wu\nEve Ng\n",
+        "ada@x.edu,cleo@x.edu\nben@x.edu,dan@x.edu\n",
+        "ada@x.edu, ben@x.edu, cleo@x.edu\n",
+        "ada@x.edu ben@y.org\n",
+        "email\nada@x.edu; ben@x.edu\n",
+        "Ada Abara <ada@x.edu>; Ben Okafor <ben@y.org>\n",
+        "Ada Abara, Ben Okafor\n",
+        "name\nAda, Ben, Cleo\n",
+    ],
+)
+def test_several_students_in_a_row_are_refused(roster, text):
+    with pytest.raises(QuizgenError, match=r"column \d .* second list of students|row \d seems to hold several"):
+        roster(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,email,email\nAda Abara,ada@x.edu,mum@x.edu\n",
+        "name,email,,email 2\nAda Abara,ada@x.edu,,mum@x.edu\n",
+        "name,email,parent name,parent email\nAda Abara,ada@x.edu,Eve Abara,mum@x.edu\n",
+        "Name,Email,Name2,Parent email\nAda Abara,ada@x.edu,ada,mum@x.edu\n",
+        "email,parent email\nada@x.edu,mum@x.edu\n",
+        "email\nada@x.edu; mum@x.edu\nben@x.edu\n",
+        "Ada Abara,ada@x.edu,mum@x.edu\n",
+        "ada@x.edu,mum@y.org\nben@x.edu\n",
+    ],
+)
+def test_a_student_may_have_a_second_address(roster, text):
+    ada = roster(text)[0]
+    assert ada.emails[0] == "ada@x.edu" and [email[:3] for email in ada.emails] == ["ada", "mum"]
