@@ -34,6 +34,7 @@ from quizgen.grading.slips import (
 )
 
 NO_SLIP = "it follows from an earlier answer, but no single slip explains that answer"
+TOO_COARSE = "rounding on the way gives it, but that rounding is too coarse for this question"
 
 
 def marks_in_context(question: Question, answers: Sequence[Judged]) -> tuple[Mark, ...]:
@@ -56,9 +57,13 @@ def _after_rounding(question: Question, index: int, answer: Judged) -> Judged:
         return answer
     with suppress(CannotRework):  # then the recorded interval is all that is known
         reading, earned = _earned(question, index, answer, Basis())
-        if earned.beats(answer.credit) and index not in question.solver.replaced:
+        if index in question.solver.replaced:
+            return answer
+        if earned.beats(answer.credit):
             mistakes = () if earned is CORRECT else answer.mistakes
             return _marked(field, answer, reading, earned, mistakes)
+        if not answer.mark.share and not answer.mistakes and question.solver.is_spoiled(index, _typed(answer)):
+            return _in_review(answer, TOO_COARSE)
     return answer
 
 

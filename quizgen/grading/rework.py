@@ -10,7 +10,7 @@ from quizgen.core.schema import from_json, plain
 from quizgen.record import Item, Scoring, Source
 from quizgen.registry import Registry
 from quizgen.solver.plugins import in_our_numbers
-from quizgen.solver.rounding import allowances, everything_to, outcome
+from quizgen.solver.rounding import allowances, everything_to, is_spoiled, outcome
 from quizgen.solver.solution import REFUSES_COPIES, Task
 from quizgen.solver.work import Run, Slip
 
@@ -91,6 +91,12 @@ class Reworker:
                     yield other  # type: ignore[misc]
         elif part is not None and isinstance(asked, NumberField):
             yield from allowances(asked, run, partial(self._rerun, index, basis), typed)
+
+    def is_spoiled(self, index: int, typed: Sequence[Vector]) -> bool:
+        """Whether `typed` comes of a rounding on the way that is too coarse for this question."""
+        asked, basis = self._fields[index], Basis()
+        rerun = partial(self._rerun, index, basis)
+        return isinstance(asked, NumberField) and is_spoiled(asked, self._run(index, basis), rerun, typed)
 
     def ways(self, index: int) -> Collection[str]:
         return self._run(index, Basis()).ways_met

@@ -2,22 +2,29 @@
 
 A field is issued with an interval that covers students who round every step alike; an LMS gets that interval too.
 Grading goes further with an answer that falls just outside it: see `allowances`.
+
+A built-in type is drawn so that rounding does little harm. An author's expression can be anything, so its part is
+`strict`: only a rounding that leaves the answer standing counts, and only for the results that it really gives.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
 from random import Random
 from typing import Any, TypeAlias
 
 from msgspec.structs import replace
 
 from quizgen.answers import ChoiceField, Field, NumberField
-from quizgen.core.exact import HALF, Fraction, Vector, fits, flat, places_to_show, rounded, shape_of
+from quizgen.core.exact import HALF, Fraction, Vector, fits, flat, places_of, places_to_show, rounded, shape_of
 from quizgen.solver.work import NumberPart, Rounding, Run, Written, all_fit
 
 Rerun: TypeAlias = Callable[..., Run]  # the same solution again; it takes the fields of `Run` to set
 
 MIXTURES = 24  # students who round some values and not others
 _NEAR, _TENTH = Fraction(1, 20), Fraction(1, 10)
+# For a strict part, as shares of the key:
+MAX_MOVE = Fraction(1, 10)  # two roundings to two significant digits stay within this
+MAX_GAP = Fraction(3, 100)  # what lies between two results this close is right too: an LMS takes only one range
 
 
 def steps_to(places: int) -> Rounding:
@@ -44,18 +51,18 @@ def _reciprocals_to(places: int, others: Rounding | None = None) -> Rounding:
     return rounding
 
 
-def _leaning(side: int) -> Rounding:
+def _leaning(side: int, places: int = 2) -> Rounding:
     """Rounds only where that moves the value to one side, so that no two errors cancel."""
 
     def rounding(value: Fraction, kind: Written, printed: int) -> Fraction:
         if kind == "answer":
             return value + Fraction(side, 2 * 10**printed)
-        return (max if side > 0 else min)(value, jotted(value, 2), jotted(value, 3))
+        return (max if side > 0 else min)(value, jotted(value, places), jotted(value, places + 1))
 
     return rounding
 
 
-def _mixture(seed: int) -> Rounding:
+def _mixture(seed: int, places: int = 2) -> Rounding:
     chance = Random(seed).random
 
     def rounding(value: Fraction, kind: Written, printed: int) -> Fraction:
@@ -63,8 +70,8 @@ def _mixture(seed: int) -> Rounding:
         if kind == "answer":
             return value + Fraction(1 if toss < 0.5 else -1, 2 * 10**printed)
         if toss < 0.5:
-            return jotted(value, 2)
-        return jotted(value, 3) if toss < 0.7 else value
+            return jotted(value, places)
+        return jotted(value, places + 1) if toss < 0.7 else value
 
     return rounding
 
@@ -106,7 +113,10 @@ def keyed_fields(run: Run, rerun: Rerun, mistakes: Iterable[Run] = ()) -> list[F
             if field.places is None:  # it comes out exactly, unless two places only happened to change nothing
                 finer = [rerun(rounding=steps_to(places), last=name) for places in (3, 4)]
                 field = number_field(name, part, moved := _outcomes(name, finer))
-            fields.append(_widened(field, part, moved, _outcomes(name, by_everything), _outcomes(name, mistakes)))
+            if part.strict:
+                fields.append(_strictly_widened(field, part, rerun, _outcomes(name, mistakes)))
+            else:
+                fields.append(_widened(field, part, moved, _outcomes(name, by_everything), _outcomes(name, mistakes)))
         elif isinstance(part, ChoiceField) and run.rounds and not part.select_all:
             chosen = sum(_outcomes(name, by_steps + by_everything), part.right)
             fields.append(replace(part, right=tuple(dict.fromkeys(chosen))))
@@ -193,6 +203,9 @@ def _candidates(asked: NumberField, run: Run, rerun: Rerun, typed: Sequence[Vect
         yield replace(plain, low=tuple(map(min, plain.low, twice)), high=tuple(map(max, plain.high, twice)))
     *before, _ = run.trail.values()
     rounds = run.rounds or bool(run.rounded_answers) or not all_fit(tuple(before), 100)
+    if part.strict:
+        yield from _strict_candidates(plain, run, rerun, typed, rounds)
+        return
     if rounds and _is_within(typed, key, [], _NEAR + max(map(abs, key)) / 2 + 20 * plain.slack(0, key[0])):
         found = results(everything_to(2), _leaning(1), _leaning(-1))
         yield from covering(found)
@@ -246,6 +259,126 @@ def _is_within(typed: Sequence[Vector], key: Vector, found: list[Vector], margin
         for values in typed
         for value, aim in zip(values, key, strict=False)
     )
+
+
+# Strict parts.
+
+
+def _strictly_widened(field: NumberField, part: NumberPart, rerun: Rerun, mistakes: list[Vector]) -> NumberField:
+    """The range around the key that students reach who round every step alike."""
+    plain = number_field(field.part, part, (), field.places)
+    if field.places is None:
+        return plain
+    places = _fewest_places(plain)
+    found = _strict_results(plain, rerun, [steps_to(places), everything_to(places), everything_to(places + 1)])
+    wide = _around(plain, [plain.key, *_unspoiled(plain, found)], plain.key, MAX_GAP)
+    return plain if any(wide.accepts(each) and not plain.accepts(each) for each in mistakes) else wide
+
+
+def _strict_candidates(
+    field: NumberField, run: Run, rerun: Rerun, typed: Sequence[Vector], rounds: bool
+) -> Iterator[NumberField]:
+    key, places, unit = field.key, _fewest_places(field), _unit(field)
+    if not _is_within(typed, key, [], max(map(abs, key)) * MAX_MOVE + 2 * unit):
+        return
+    others = [[way] for way in run.ways_met]
+    gap = MAX_GAP if rounds else Fraction(0)  # with nothing else to round, only the very results count
+    for ways in [[], *others] if rounds else others:
+        first, finer = [everything_to(places)], [everything_to(places + 1)]
+        # Each way is judged apart. Only the usual one is joined to the key, and followed to its worst case.
+        if ways:
+            finer += [_reciprocals_to(places), _reciprocals_to(places + 1)]
+        else:
+            first += [_leaning(1, places), _leaning(-1, places)]
+            finer += [everything_to(places + 2), steps_to(places), steps_to(places + 1)]
+        results = partial(_strict_results, field, rerun, ways=ways)
+        found = results(first) if ways else [key, *results(first)]
+        if _is_within(typed, key, found, 2 * unit, times=3):
+            found += results(finer)
+            yield from _sound_fields(field, found, typed, gap)
+        if _is_within(typed, key, found, unit):
+            # Cached, since a value that the formula has twice is written the same both times.
+            found += results([cache(_mixture(seed, places)) for seed in range(MIXTURES // 3 if ways else MIXTURES)])
+            yield from _sound_fields(field, found, typed, gap)
+
+
+def _sound_fields(
+    field: NumberField, found: list[Vector], typed: Sequence[Vector], gap: Fraction
+) -> Iterator[NumberField]:
+    found = _unspoiled(field, found)
+    if field.places is None:
+        return _exactly(field, found)
+    return (_around(field, found, values, gap) for values in typed if len(values) == len(field.key))
+
+
+def is_spoiled(asked: NumberField, run: Run, rerun: Rerun, typed: Sequence[Vector]) -> bool:
+    """Whether `typed` is just what comes of rounding every step of a strict part, however much harm that does."""
+    part = run.parts.get(asked.part)
+    if not isinstance(part, NumberPart) or not part.strict:
+        return False
+    found = _outcomes(asked.part, [rerun(rounding=everything_to(2))])
+    if _is_within(typed, asked.key, found, _unit(asked)):
+        found += _outcomes(asked.part, [rerun(rounding=everything_to(3)), rerun(rounding=steps_to(2))])
+    written = [asked.as_asked(values) for values in found if values != asked.key]
+    return any(values in typed and any(values) for values in written)  # anyone who has no answer may type 0
+
+
+def _fewest_places(field: NumberField) -> int:
+    """Steps need the places that the answer does, unless those are there only to show two digits of a small one."""
+    key = [entry * 100 for entry in field.key] if field.percent else field.key
+    asked = max(places_of(entry) or 2 for entry in key) if field.places is None else field.places
+    return 2 if asked <= max(places_to_show(entry, 2) for entry in key) else asked
+
+
+def _unit(field: NumberField) -> Fraction:
+    return Fraction(0) if field.value_places is None else Fraction(1, 10**field.value_places)
+
+
+def _short_of_one(rounding: Rounding) -> Rounding:
+    """0.997 is not written as 1.00: its power, its logarithm and what it lacks of 1 would all be lost."""
+
+    def careful(value: Fraction, kind: Written, printed: int) -> Fraction:
+        written = rounding(value, kind, printed)
+        if abs(written) != 1:
+            return written
+        return next((finer for places in range(3, 15) if (finer := rounded(value, places)) != written), value)
+
+    return careful
+
+
+def _strict_results(
+    field: NumberField, rerun: Rerun, roundings: Sequence[Rounding], ways: Sequence[str] = ()
+) -> list[Vector]:
+    found = _outcomes(field.part, [rerun(rounding=_short_of_one(each), ways=ways) for each in roundings])
+    return [values for values in found if len(values) == len(field.key)]
+
+
+def _unspoiled(field: NumberField, found: list[Vector]) -> list[Vector]:
+    """With the key in place of each entry that rounding has moved too far."""
+    half = HALF * _unit(field)
+
+    def sound(value: Fraction, key: Fraction) -> Fraction:
+        move = abs(value - key)
+        # In an answer as small as 0.04, one in the last place is a large share, and cannot be helped.
+        return value if move < abs(key) * MAX_MOVE or (move <= 3 * half and abs(value) > half) else key
+
+    return [tuple(map(sound, values, field.key)) for values in found]
+
+
+def _around(field: NumberField, found: list[Vector], values: Vector, gap: Fraction) -> NumberField:
+    """The field, with each entry's range moved to the row of close results that `values` lies in, if there is one."""
+    half, lows, highs = HALF * _unit(field), list(field.low), list(field.high)
+    for at, results in enumerate(zip(*found, strict=True)):
+        reach = max(abs(field.key[at]) * gap, 3 * half)
+        rows: list[list[Fraction]] = []
+        for result in sorted(results):
+            if not rows or result - rows[-1][-1] > reach:
+                rows.append([])
+            rows[-1].append(result)
+        for row in rows:
+            if values[at] is not None and row[0] - half <= values[at] <= row[-1] + half:
+                lows[at], highs[at] = row[0] - half, row[-1] + half
+    return replace(field, low=tuple(lows), high=tuple(highs))
 
 
 def _outcomes(name: str, runs: Iterable[Run]) -> list[Any]:

@@ -44,6 +44,7 @@ class NumberPart:
     unit: str
     exact_to: int
     follows_rounding: bool  # something before it has to be rounded to be written down
+    strict: bool = False  # nobody has checked that rounding on the way leaves this answer standing
 
 
 @dataclass(slots=True)
@@ -101,13 +102,14 @@ class Work(Pencil):
         percent: bool = False,
         unit: str = "",
         exact_to: int = 2,
+        strict: bool = False,
     ) -> V:
         """A step with an answer box. Without `places` it is asked exactly, or to two if `exact_to` cannot write it."""
         run, full = self._run, self._prefix + name
         recorded = self._record(name, value, mistakes)
         if self._ask(full):
             places = places if run.places is None else run.places
-            run.parts[full] = NumberPart(recorded, places, percent, unit, exact_to, run.rounds)
+            run.parts[full] = NumberPart(recorded, places, percent, unit, exact_to, run.rounds, strict)
             recorded = self._answered(full, recorded)
         if self._is_idle:
             return recorded  # type: ignore[no-any-return]

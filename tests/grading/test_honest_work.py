@@ -122,6 +122,48 @@ def test_rounding_on_the_way_excuses_nothing_else(entry, verdicts):
     assert {typed: group.marker.mark(group.items[0], [typed])[0].verdict for typed in verdicts} == verdicts
 
 
+@pytest.mark.parametrize(
+    ("answer", "places", "right", "in_review", "wrong"),
+    [
+        ("(999/1000)^500", 2, "0.61", "1", "0.8 0.62"),
+        ("(999/1000)^50", 2, "0.95", "", "0.97 0.99"),
+        ("1-sigmoid(6)", 4, "0.0025", "0.002", "0 0.001"),
+        ("-ln(997/1000)", 4, "0.0030", "", "0 0.0013"),
+        ("(1-299/300)*100", 2, "0.33", "0.3", "0 0.1 0.31"),
+        ("2.5*1.25-0.001*4", 3, "3.121", "3.126", "3.125 3.129"),
+        ("2.5*1.25-0.001*4", None, "3.121", "3.126", "3.125 3.129"),
+        ("2*(7/9)*(7/12)/(7/9+7/12)", 2, "0.67 0.66", "", "0.68 0.69 0.70"),
+        ("2*(9/35)*(9/15)/(9/35+9/15)", 2, "0.36 0.37 0.38", "", "0.39 0.43"),
+        ("mean([100, 200, 150, 140, 160, 150])", 2, "150 153 150.3", "", "151 152"),
+        ("(5/7-7/10)*100", 2, "1.43 1.4", "1", "1.2 1.6"),
+        ("1000*(1+1/24)^30", 2, "3402.97 3440", "", "3320 3460"),
+        ("1/8*70", 2, "8.75 9.10", "", "8.9 9.2"),
+        ("1/3*90", 2, "30 29.70 29.97", "", "29.69 30.01"),
+        ("(1/7)*(4/9)*(1/6)", 3, "0.011 0.010", "", "0.012 0"),
+        ("1.15*2.35*7.45", 2, "20.13 20.12 20.14", "", "20.2"),
+    ],
+)
+def test_a_rounding_that_spoils_an_authors_answer_earns_nothing(answer, places, right, in_review, wrong):
+    group = Class("number", 1, text="Find it.", answer=answer, **({"places": places} if places else {}))
+    (item,) = group.items
+    typed = {"correct": right.split(), "review": in_review.split(), "wrong": wrong.split()}
+    expected = {each: verdict for verdict, answers in typed.items() for each in answers}
+    assert {each: group.marker.mark(item, [each])[0].verdict for each in expected} == expected
+    # An LMS gets the recorded range.
+    assert not any(item.fields[0].accepts((Fraction(each),)) for each in typed["review"] + typed["wrong"])
+
+
+def test_an_lms_range_covers_the_usual_rounding_of_an_authors_answer():
+    (field,) = Class("number", 1, text="Find it.", answer="1 / 7 * 90", places=2).items[0].fields
+    assert [field.accepts((Fraction(each),)) for each in ("12.59", "12.6", "12.87", "12.88")] == [0, 1, 1, 0]
+
+
+def test_each_entry_of_an_authors_list_is_judged_for_its_own_rounding():
+    group = Class("numbers", 1, text="Find them.", answer=["1/3*90", "(999/1000)^500"], places=2)
+    verdicts = [group.marker.mark(group.items[0], [typed])[0].verdict for typed in ("29.7, 0.61", "29.7, 0.8")]
+    assert verdicts == ["correct", "partial"]
+
+
 def test_a_folder_with_narrow_intervals_credits_rounded_shares_and_takes_a_wording_edit(tmp_path):
     quiz, out, responses = write_quiz(tmp_path, SPLIT), tmp_path / "out", tmp_path / "responses.csv"
     (issued,) = quizgen.build(quiz, out, pdf=False).record.versions[0].items()

@@ -161,23 +161,38 @@ class Scope:
         if isinstance(node.op, ast.FloorDiv | ast.Mod):
             pencil = EXACT
         above, below = ([], []) if pencil is EXACT else _factors(node)
+        if len(below) > 1:  # nobody takes (7/9) * (7/12) apart to divide by 108 first
+            above, below = _factors(node, keeps_fractions=True)
+        multiply, divide = OPERATORS["Mult"], OPERATORS["Div"]
         # In a * b / c, the division may be done first, with either factor.
-        for place in range(len(above)) if below and len(above) + len(below) > 2 else ():
+        for place in range(len(above)) if len(above) > 1 and len(below) == 1 else ():
             if pencil.goes_by(f"factor {place + 1} divided first"):
-                multiply, divide = OPERATORS["Mult"], OPERATORS["Div"]
                 factors = [self._operand(each, pencil) for each in above]
-                divisor = reduce(multiply, [self._operand(each, pencil) for each in below])
-                quotient = divide(factors.pop(place), divisor)
-                return reduce(multiply, factors, noted(pencil, quotient)) if factors else quotient
+                quotient = divide(factors.pop(place), self._operand(below[0], pencil))
+                return reduce(multiply, factors, noted(pencil, quotient))
+        # In a * b * c and a * b * c / d, any factor may be kept for the end.
+        for place in range(len(above)) if len(above) > 2 and len(below) < 2 else ():
+            if pencil.goes_by(f"factor {place + 1} multiplied {'after dividing' if below else 'last'}"):
+                factors = [self._operand(each, pencil) for each in above]
+                last = factors.pop(place)
+                rest = reduce(lambda a, b: noted(pencil, multiply(a, b)), factors)
+                return multiply(noted(pencil, divide(rest, self._operand(below[0], pencil))) if below else rest, last)
         return OPERATORS[type(node.op).__name__](self._operand(node.left, pencil), self._operand(node.right, pencil))
 
 
-def _factors(node: ast.expr) -> tuple[list[ast.expr], list[ast.expr]]:
+def _factors(node: Any, keeps_fractions: bool = False) -> tuple[list[ast.expr], list[ast.expr]]:
     """What stands above the line and what below it, in a run of * and /."""
-    if not isinstance(node, ast.BinOp) or not isinstance(node.op, ast.Mult | ast.Div):
+    if not _is_product(node):
         return [node], []
-    (above, below), (top, bottom) = _factors(node.left), _factors(node.right)
-    return (above + top, below + bottom) if isinstance(node.op, ast.Mult) else (above + bottom, below + top)
+    if isinstance(node.op, ast.Div) and keeps_fractions and not _is_product(node.left):
+        return [node], []
+    above, below = _factors(node.left, keeps_fractions)
+    top, bottom = _factors(node.right, keeps_fractions) if isinstance(node.op, ast.Mult) else ([], [node.right])
+    return above + top, below + bottom
+
+
+def _is_product(node: ast.expr) -> bool:
+    return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult | ast.Div)
 
 
 def _as_python(piece: str) -> str:

@@ -62,6 +62,7 @@ class Calculation(Authored[Options]):
             percent=o.percent,
             unit=o.unit,
             exact_to=EXACT_PLACES,
+            strict=True,
         )
 
 
