@@ -129,6 +129,53 @@ def test_a_plugin_calculates_with_the_standard_fraction_from_check_to_carried_cr
     assert marks == ["correct", "correct", "wrong", "carried", "wrong", "carried"]
 
 
+SUMS = '''
+import statistics
+
+from quizgen import BaseOptions, Fraction, Model, Problem
+from quizgen.core.maths import dot, exp, log, sigmoid, sqrt
+
+
+class Given(Model, frozen=True):
+    a: Fraction
+    b: Fraction
+
+
+class Sums(Problem[Given, BaseOptions]):
+    """Whatever the test asks."""
+
+    name, title = "sums", "Sums"
+    template = """
+    {% macro prompt(g, o, told) %}{{ g.a }}, {{ g.b }}{% endmacro %}
+    {% macro parts(g, o, ask) %}{{ ask("x", "Find it.") }}{% endmacro %}
+    {% macro solution(g, o, s) %}{{ s.text }}{% endmacro %}
+    """
+
+    def solve(self, g, o, work):
+        work.show(text=f"{g.b / 3:.2f} {-sqrt(g.b):.3f} {1 / g.a:.0%} {g.b / g.a}")
+        work.part("x", SUM, places=2)
+'''
+
+
+@pytest.mark.parametrize(
+    ("source", "key"),
+    [
+        ("statistics.mean([exp(g.a / 10), exp(g.b / 10)])", "1.36"),
+        ("statistics.mean([dot([g.a], [g.b]), g.b])", "5.00"),
+        ("statistics.pvariance([sqrt(4), log(1), sigmoid(0) * 8])", "2.67"),
+        ("2 ** dot([1], [g.a]) + g.b ** dot([1], [2]) + Fraction(1, 2) ** sqrt(g.a)", "20.25"),
+        ("g.a if g.a.is_integer() and dot([g.a], [g.b]).is_integer() and not (g.b / 3).is_integer() else 0", "4.00"),
+        ("Fraction(sqrt(g.a), g.b) + sqrt(g.b).limit_denominator(5) + round(log(g.b), 1)", "3.10"),
+    ],
+)
+def test_the_maths_helpers_give_a_plugin_fractions_like_its_own(tmp_path, source, key):
+    (tmp_path / "sums.py").write_text(SUMS.replace("SUM,", f"{source},"), encoding="utf-8")
+    quiz = write_quiz(tmp_path, 'type = "sums"\ngiven = { a = 4, b = 2 }')
+    built = quizgen.build(quiz, tmp_path / "out", pdf=False, plugins=[tmp_path / "sums.py"])
+    (item,) = built.record.versions[0].items()
+    assert (item.fields[0].key_text(), item.solution) == (key, "0.67 -1.414 25% 1/2")
+
+
 def test_a_fraction_made_from_text_harms_nothing_else():
     script = "import quizgen; assert quizgen.Fraction('7') == 7; assert bytes([0])[0] == 0 and bytes([55]) == b'7'"
     subprocess.run([sys.executable, "-c", script], check=True)

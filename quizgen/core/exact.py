@@ -1,6 +1,8 @@
 """Exact numbers: making, rounding and writing them. No key or mark ever passes through a float."""
 
-from decimal import Decimal
+import fractions
+from collections.abc import Callable
+from decimal import Context, Decimal
 from functools import lru_cache
 from numbers import Rational
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
@@ -19,6 +21,38 @@ DecimalMark: TypeAlias = Literal["point", "comma"]
 
 ZERO, ONE, HALF = Fraction(0), Fraction(1), Fraction(1, 2)
 MAX_DIGITS = 100
+
+
+class PluginFraction(fractions.Fraction):
+    """What plugins calculate with: Python's own fraction, with the two methods that it lacks before 3.12."""
+
+    __slots__ = ()
+
+    def is_integer(self) -> bool:
+        return self.denominator == 1
+
+    def __format__(self, spec: str) -> str:
+        if not spec.endswith(tuple("eEfFgG%")):
+            return format(str(self), spec)
+        return format(Context(prec=MAX_DIGITS).divide(self.numerator, self.denominator), spec)
+
+
+def for_plugin(number: Any) -> PluginFraction:
+    return PluginFraction(int(number.numerator), int(number.denominator))
+
+
+def _staying_in_class(method: Callable[..., Any]) -> Callable[..., Any]:
+    def called(*given: Any) -> Any:
+        result = method(*given)
+        return PluginFraction(result) if type(result) is fractions.Fraction else result
+
+    return called
+
+
+# Python's arithmetic gives a plain Fraction, whatever the class of its operands.
+_OPERATORS = "add radd sub rsub mul rmul truediv rtruediv mod rmod pow rpow neg pos abs round"
+for _name in _OPERATORS.split():
+    setattr(PluginFraction, f"__{_name}__", _staying_in_class(getattr(fractions.Fraction, f"__{_name}__")))
 
 
 def exact(number: Any) -> Fraction:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Context, Decimal
-from functools import lru_cache
+from functools import lru_cache, wraps
 from math import isqrt
 from typing import TypeVar
 
-from quizgen.core.exact import ONE, ZERO, Fraction, Matrix, Value, Vector
+from quizgen.core.exact import ONE, ZERO, Fraction, Matrix, Value, Vector, exact, for_plugin
 
 V = TypeVar("V", bound=Value)
 
@@ -15,6 +15,16 @@ _CONTEXT = Context(prec=DIGITS, Emax=99, Emin=-99)
 _SCALE: int = 10**DIGITS
 _TEN = Fraction(10)
 _FLAT = 50  # beyond this, sigmoid and tanh are flat, and their powers of e may overflow
+
+
+def _open_to_plugins(function: Callable[[Fraction], Fraction]) -> Callable[[Fraction], Fraction]:
+    """Plugins call these with their own fractions or with whole numbers, and must not get gmpy2's back."""
+
+    @wraps(function)
+    def called(value: Fraction) -> Fraction:
+        return function(value) if type(value) is Fraction else for_plugin(function(exact(value)))
+
+    return called
 
 
 def total(values: Iterable[Fraction]) -> Fraction:
@@ -30,7 +40,8 @@ def products(left: Iterable[Fraction], right: Iterable[Fraction]) -> Vector:
 
 
 def dot(left: Iterable[Fraction], right: Iterable[Fraction]) -> Fraction:
-    return total(products(left, right))
+    terms = products(left, right)
+    return total(terms) if terms and type(terms[0]) is Fraction else for_plugin(total(map(exact, terms)))
 
 
 def transposed(matrix: Matrix) -> Matrix:
@@ -46,6 +57,7 @@ def relu(value: Fraction) -> Fraction:
     return value if value > 0 else ZERO
 
 
+@_open_to_plugins
 @lru_cache(maxsize=4096)  # the runs of one draw take mostly the same roots
 def sqrt(value: Fraction) -> Fraction:
     if value < 0:
@@ -61,11 +73,13 @@ def _approximate(function: Callable[[Decimal], Decimal], value: Fraction) -> Fra
     return Fraction(function(_CONTEXT.divide(int(value.numerator), int(value.denominator))))
 
 
+@_open_to_plugins
 @lru_cache(maxsize=4096)
 def exp(value: Fraction) -> Fraction:
     return _approximate(_CONTEXT.exp, value)
 
 
+@_open_to_plugins
 @lru_cache(maxsize=4096)
 def log(value: Fraction) -> Fraction:
     """The natural logarithm."""
@@ -81,6 +95,7 @@ def log2(value: Fraction) -> Fraction:
     return log(value) / log(Fraction(2))
 
 
+@_open_to_plugins
 def sigmoid(value: Fraction) -> Fraction:
     small = exp(-abs(value))  # never overflows
     return (ONE if value > 0 else small) / (1 + small)

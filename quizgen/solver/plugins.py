@@ -4,7 +4,6 @@ The two differ where a plugin's author would not look: gmpy2's turns into a floa
 whole one, and the `statistics` module fails on it. So numbers are changed over on the way in and on the way out.
 """
 
-import fractions
 from collections.abc import Callable
 from functools import wraps
 from numbers import Integral, Rational
@@ -13,7 +12,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from quizgen.core.exact import Fraction
+from quizgen.core.exact import Fraction, PluginFraction
 from quizgen.core.rng import Rng
 from quizgen.solver.work import Work
 
@@ -44,7 +43,7 @@ class _Interpreter:
 
 
 def _for_plugin(data: Any) -> Any:
-    return _converted(data, fractions.Fraction)
+    return _converted(data, PluginFraction)
 
 
 def _converted(data: Any, kind: Callable[[int, int], Any]) -> Any:
