@@ -39,7 +39,7 @@ class Request:
 class Plan:
     record: Record  # with the versions issued so far
     orders: list[Order]  # the versions to add
-    reword: frozenset[int]  # the questions whose wording changed
+    reword: frozenset[int]  # the questions whose wording changed, and perhaps `items.OWN_TEXT`
     notices: list[str]
 
 
