@@ -1,6 +1,5 @@
 """Randomized machine-learning homework: worksheets, keys, forms and grading."""
 
-from fractions import Fraction as Fraction
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +23,7 @@ if TYPE_CHECKING:
     from quizgen.core.rng import Rng as Rng
     from quizgen.core.schema import Model as Model
     from quizgen.folder import QuizFolder as QuizFolder
+    from quizgen.solver.plugins import Fraction as Fraction
     from quizgen.solver.problem import BaseOptions as BaseOptions
     from quizgen.solver.problem import Problem as Problem
     from quizgen.solver.work import Work as Work
@@ -33,6 +33,7 @@ _HOMES = {name: f"api.{name}" for name in _WORKFLOWS.split()} | {
     "describe": "api.catalogue",
     "QuizFolder": "folder",
     "QuizgenError": "core.errors",
+    "Fraction": "solver.plugins",
     "Matrix": "core.exact",
     "Vector": "core.exact",
     "BaseOptions": "solver.problem",
@@ -44,7 +45,7 @@ _HOMES = {name: f"api.{name}" for name in _WORKFLOWS.split()} | {
 
 
 def __dir__() -> list[str]:
-    return sorted(["Fraction", *_HOMES])
+    return sorted(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

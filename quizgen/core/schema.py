@@ -11,7 +11,7 @@ from typing import Any, Self, TypeVar, cast
 import msgspec
 
 from quizgen.core.errors import QuizgenError, suggest
-from quizgen.core.exact import MAX_DIGITS, Fraction, Vector, exact, places_of
+from quizgen.core.exact import MAX_DIGITS, Fraction, PluginFraction, Vector, exact, places_of
 
 T = TypeVar("T")
 
@@ -53,8 +53,8 @@ class Rows(Grid):
 def _decode(kind: type, value: Any) -> Any:
     if kind is Fraction:
         return exact(value)
-    if kind is fractions.Fraction:  # a plugin's
-        return fractions.Fraction(*map(int, exact(value).as_integer_ratio()))
+    if kind in (PluginFraction, fractions.Fraction):  # a plugin's
+        return kind(*map(int, exact(value).as_integer_ratio()))
     return kind.read(value)  # type: ignore[attr-defined]
 
 

@@ -12,13 +12,15 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from quizgen.core.exact import Fraction, PluginFraction
+from quizgen.core import exact
 from quizgen.core.rng import Rng
 from quizgen.solver.work import Work
 
+Fraction = exact.PluginFraction  # plugins know it as `quizgen.Fraction`
+
 
 def in_our_numbers(data: Any) -> Any:
-    return _converted(data, Fraction)
+    return _converted(data, exact.Fraction)
 
 
 def with_standard_numbers(method: Callable[..., Any]) -> Callable[..., Any]:
@@ -43,7 +45,7 @@ class _Interpreter:
 
 
 def _for_plugin(data: Any) -> Any:
-    return _converted(data, PluginFraction)
+    return _converted(data, Fraction)
 
 
 def _converted(data: Any, kind: Callable[[int, int], Any]) -> Any:
