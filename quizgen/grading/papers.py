@@ -62,7 +62,9 @@ class Grader:
         self._side, self._has_two_sides = self._likelier_side()
         self._scripts = {row.id: self.rows.scripts(row, match.code) for rows in matched.values() for row, match in rows}
         self.scorer.marks.prepare((script for scripts in self._scripts.values() for script in scripts), spread)
-        return [self.grade(student) for student in (*self._record.students, *guests)]
+        graded = [self.grade(student) for student in (*self._record.students, *guests)]
+        self._scripts = {}  # a tenth of the memory, in a large class
+        return graded
 
     def fates(self, graded: Sequence[Graded]) -> list[Fate]:
         """In the order received. Two downloads of a row share an ID, so they go by identity."""

@@ -84,11 +84,8 @@ class Reworker:
         asked, run = self._fields[index], self._run(index, basis)
         if isinstance(part := run.parts.get(asked.part), ChoiceField):
             yield part
-            for places in (
-                (2, 3) if basis == Basis() else ()
-            ):  # a draw is passed over for this, but not one's own numbers
-                if other := self._rerun(index, basis, rounding=everything_to(places)).parts.get(asked.part):
-                    yield other  # type: ignore[misc]
+            if basis == Basis():  # a draw is passed over where rounding changes a choice, but not one's own numbers
+                yield from (other for run in self._rounded if (other := run.parts.get(asked.part)))  # type: ignore[misc]
         elif part is not None and isinstance(asked, NumberField):
             yield from allowances(asked, run, partial(self._rerun, index, basis), typed)
 
@@ -137,6 +134,10 @@ class Reworker:
             )
         except Exception:  # a plugin can raise anything at a student's numbers
             return Run()
+
+    @cached_property
+    def _rounded(self) -> list[Run]:
+        return [self._rerun(len(self._fields) - 1, Basis(), rounding=everything_to(places)) for places in (2, 3)]
 
     def _is_as_issued(self, field: Field) -> bool:
         if isinstance(field, NumberField):

@@ -56,6 +56,12 @@ def ruled_verdict(share: Fraction) -> Verdict:
     return "partial" if share else "wrong"
 
 
+class _Asked(NamedTuple):
+    item: Item  # with any new keys in it
+    keys: list[str]
+    rulings: list[tuple[int, NewKey | Accept]]  # each with the index of its field
+
+
 class Examiner:
     """Marks scripts under the rulings on keys. It pickles, for a worker."""
 
@@ -78,15 +84,20 @@ class Examiner:
     def __call__(self, scripts: Sequence[Script]) -> list[Marked]:
         return [self._marked(script) for script in scripts]
 
-    def _decoded(self, code: str) -> dict[int, tuple[Item, list[tuple[int, NewKey | Accept]]]]:
+    def _decoded(self, code: str) -> dict[int, _Asked]:
         issue, version = self._versions[code]
-        return {item.number: (self._keys.applied(item, issue), self._keys.on(item, issue)) for item in version.items()}
+        asked, decimal = {}, self._issues[issue].settings.decimal
+        for issued in version.items():
+            item = self._keys.applied(issued, issue)
+            keys = [field.key_text(decimal) for field in item.fields]
+            asked[item.number] = _Asked(item, keys, self._keys.on(issued, issue))
+        return asked
 
     def _marked(self, script: Script) -> Marked:
         issue = self._versions[script.code][0]
-        item, rulings = self._items(script.code)[script.number]
+        item, keys, rulings = self._items(script.code)[script.number]
         record = self._issues[issue]
-        worth, decimal = record.question(item).field_points, record.settings.decimal
+        worth = record.question(item).field_points
         answers = []
         for part, mark in enumerate(self._markers[issue].mark(item, script.typed)):
             field, typed = item.fields[part], script.typed[part]
@@ -95,8 +106,7 @@ class Examiner:
             elif script.doubts and script.doubts[part] and mark.verdict != "correct":
                 mark = Mark("review", ZERO, reason=script.doubts[part])
             about = mark.reason, script.code, mark.reading, field.is_open
-            key, points = field.key_text(decimal), worth * mark.share
-            answer = Answer(field.id, typed, key, mark.verdict, mark.mistake, points, worth, *about)
+            answer = Answer(field.id, typed, keys[part], mark.verdict, mark.mistake, worth * mark.share, worth, *about)
             if own := [ruling for index, ruling in rulings if index == part]:
                 answer = _under_rulings(answer, field, own, record)
             answers.append(answer)

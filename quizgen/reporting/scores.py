@@ -57,10 +57,6 @@ def change_rows(changes: Iterable[Change]) -> Iterator[Row]:
         yield change.made.isoformat(), change.student, change.name, change.before, change.after, change.why
 
 
-def points_text(points: Fraction) -> str:
-    return _ratio_text(points.numerator, points.denominator)
-
-
 @lru_cache(maxsize=4096)
-def _ratio_text(numerator: int, denominator: int) -> str:
-    return short_text(Fraction(numerator, denominator))
+def points_text(points: Fraction) -> str:
+    return short_text(points)

@@ -27,6 +27,7 @@ MAX_MOVE = Fraction(1, 10)  # two roundings to two significant digits stay withi
 MAX_GAP = Fraction(3, 100)  # what lies between two results this close is right too: an LMS takes only one range
 
 
+@cache
 def steps_to(places: int) -> Rounding:
     """Rounds the results that the worked solution names."""
     return lambda value, kind, printed: value if kind == "note" else rounded(value, max(places, printed))
@@ -37,11 +38,13 @@ def boxes_only(value: Fraction, kind: Written, printed: int) -> Fraction:
     return rounded(value, max(2, printed)) if kind in ("part", "answer") else value
 
 
+@cache
 def everything_to(places: int) -> Rounding:
     """Rounds all that is written down, but keeps two significant digits."""
     return lambda value, kind, printed: jotted(value, places)
 
 
+@cache
 def _reciprocals_to(places: int, others: Rounding | None = None) -> Rounding:
     def rounding(value: Fraction, kind: Written, printed: int) -> Fraction:
         if kind == "reciprocal":
@@ -51,6 +54,7 @@ def _reciprocals_to(places: int, others: Rounding | None = None) -> Rounding:
     return rounding
 
 
+@cache
 def _leaning(side: int, places: int = 2) -> Rounding:
     """Rounds only where that moves the value to one side, so that no two errors cancel."""
 
@@ -187,9 +191,13 @@ def _candidates(asked: NumberField, run: Run, rerun: Rerun, typed: Sequence[Vect
     assert isinstance(part, NumberPart) and run.trail is not None
     key = flat(part.value)
 
-    def results(*roundings: Rounding, ways: Sequence[str] = ()) -> list[Vector]:
-        found = _outcomes(asked.part, [rerun(rounding=rounding, ways=ways) for rounding in roundings])
-        return [values for values in found if len(values) == len(key)]
+    def results(*roundings: Rounding | int, ways: Sequence[str] = ()) -> list[Vector]:
+        """A number is the seed of a mixture. Classmates who share a version need the same results."""
+        if (tried := (asked.part, *roundings, *ways)) not in run.rounded_results:
+            made = [_mixture(each) if isinstance(each, int) else each for each in roundings]
+            found = _outcomes(asked.part, [rerun(rounding=rounding, ways=ways) for rounding in made])
+            run.rounded_results[tried] = [values for values in found if len(values) == len(key)]
+        return list(run.rounded_results[tried])
 
     def covering(found: list[Vector]) -> Iterator[NumberField]:
         if asked.places is None and key == asked.key:
@@ -212,7 +220,7 @@ def _candidates(asked: NumberField, run: Run, rerun: Rerun, typed: Sequence[Vect
         if _is_within(typed, key, found, _NEAR + 3 * plain.slack(0, key[0]), times=4):
             found += results(everything_to(3), everything_to(4), steps_to(2), steps_to(3), boxes_only)
             yield from covering(found)
-            yield from covering(found + (mixed := results(*map(_mixture, range(MIXTURES)))))
+            yield from covering(found + (mixed := results(*range(MIXTURES))))
             if asked.places is not None:  # a sample of mixtures falls short of the furthest one
                 further = [tuple([a + (a - b) / 3 for a, b in zip(each, key, strict=True)]) for each in mixed]
                 yield from covering(found + further)

@@ -73,6 +73,7 @@ class Run:
     notes: int = 0
     case: str | None = None
     rounds: bool = False  # some value handed back has to be rounded to be written down
+    rounded_results: dict[object, list[Vector]] = field(default_factory=dict)  # kept here by `rounding.allowances`
 
 
 class Work(Pencil):
