@@ -28,9 +28,10 @@ def fitted(html: str, lay_out: Callable[[str], Any]) -> Any:
     for number, table in enumerate(tables):
         table.addprevious(table.makeelement("div", id=f"left-{number}"))
         table.addprevious(table.makeelement("div", id=f"right-{number}", style="margin-left:auto;width:0"))
-        headings = table.find("thead/tr")
-        headings.append(table.makeelement("td", style="padding:0;border:0"))
-        for column, heading in enumerate(headings):
+        # A caption is as wide as its table. One more cell would make the rows unequal, which PDF/UA forbids.
+        table.insert(0, table.makeelement("caption", style="padding:0"))
+        table[0].append(table.makeelement("div", id=f"end-{number}", style="margin-left:auto;width:0"))
+        for column, heading in enumerate(table.find("thead/tr")):
             heading.set("id", f"edge-{number}-{column}")
     document = laid_out()
     places = {name: point[0] for page in document.pages for name, point in page.anchors.items()}
@@ -38,7 +39,8 @@ def fitted(html: str, lay_out: Callable[[str], Any]) -> Any:
     for number, table in enumerate(tables):
         headings = table.find("thead/tr")
         edges = [places.get(heading.attrib.pop("id"), 0) for heading in headings]  # her CSS may hide a table
-        headings.remove(headings[-1])
+        edges.append(places.get(f"end-{number}", 0))
+        table.remove(table[0])
         widths = [abs(right - left) for left, right in pairwise(edges)]
         room = abs(places.get(f"right-{number}", 0) - places.get(f"left-{number}", 0))
         if sum(widths) > room + 1:
