@@ -18,7 +18,7 @@ class Issued:
 
     def __init__(self, record: Record) -> None:
         self.record = record
-        self._versions = {v.code: (issue, v) for issue in record.issues for v in issue.versions}
+        self._issues, self._versions = record.issues, record.versions_by_code()
         self._sources = cache(lambda code: self.version(code).sources())
         self.items = lru_cache(_VERSIONS_KEPT)(self._items)
 
@@ -27,7 +27,7 @@ class Issued:
         return list(self._versions)
 
     def issue(self, code: str) -> Record:
-        return self._versions[code][0]
+        return self._issues[self._versions[code][0]]
 
     def version(self, code: str) -> Version:
         return self._versions[code][1]

@@ -23,12 +23,12 @@ class _Keys:
 
     def __init__(self, record: Record) -> None:
         self._record = record
-        self._versions = {version.code: version for issue in record.issues for version in issue.versions}
+        self._versions = record.versions_by_code()
         self.of = cache(self._of)
         self._is_constant = cache(self._has_one_key)
 
     def _of(self, code: str) -> dict[int, set[Hashable]]:
-        return {item.number: self._signs(item) for item in self._versions[code].items()}
+        return {item.number: self._signs(item) for item in self._versions[code][1].items()}
 
     def _signs(self, item: Item) -> set[Hashable]:
         # Options may be shuffled, and a bank or a pool may put the question anywhere.

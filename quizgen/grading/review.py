@@ -47,7 +47,7 @@ class Review:
 
     def __init__(self, record: Record, graded: Sequence[Graded], fates: Sequence[Fate], ledger: Ledger) -> None:
         self._ledger, self._decisions = ledger, ledger.decisions()
-        self._versions = {version.code: version for issue in record.issues for version in issue.versions}
+        self._versions = record.versions_by_code()
         self._rows = [f for f in fates if f.is_asked or (f.row.id in self._decisions and f.outcome != "duplicate")]
         groups: dict[str, list[tuple[Query, Student]]] = {}
         for one in graded:
@@ -84,7 +84,7 @@ class Review:
         asked = Asked(Reviewed(answer.field, answer.key, answer.typed, groups, shown), answer.max_points)
         return {
             "field": answer.field,
-            "question": _question_text(self._versions[answer.code], answer.field),
+            "question": _question_text(self._versions[answer.code][1], answer.field),
             "key": answer.key,
             "earlier_answers": "\n".join(f"{a.field}: {a.typed.strip() or '(blank)'} (key: {a.key})" for a in earlier),
             "answer": answer.typed,

@@ -50,7 +50,7 @@ def as_shown(answers: Sequence[Answer]) -> str:
 class Scorer:
     def __init__(self, folder: QuizFolder, marks: Marks) -> None:
         self.issues, self.marks, self._waived = folder.record.issues, marks, folder.waived
-        self._versions = {v.code: (n, v) for n, issue in enumerate(self.issues) for v in issue.versions}
+        self._versions = folder.record.versions_by_code()
         self._by_group: dict[str, AnswerPoints] = {}
         self._by_student: defaultdict[str, dict[str, AnswerPoints]] = defaultdict(dict)
         for _, ruling in sorted(folder.ledger.decisions().values(), key=lambda decision: decision[0]):

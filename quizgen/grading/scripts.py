@@ -70,7 +70,7 @@ class Examiner:
 
         self._arguments = record, rulings, registry
         self._issues = record.issues
-        self._versions = {v.code: (n, v) for n, issue in enumerate(self._issues) for v in issue.versions}
+        self._versions = record.versions_by_code()
         self._keys = KeyRulings(record, rulings, registry)
         # Today's scoring policy holds for earlier issues too.
         scoring = record.settings.scoring
@@ -150,7 +150,7 @@ class Marks:
     def __init__(self, folder: QuizFolder) -> None:
         self._folder, self._record, self._keys = folder, folder.record, folder.keys
         self._rulings: list[NewKey | Accept] = folder.ledger.in_force(NewKey, Accept)
-        self._versions = {v.code: (n, v) for n, issue in enumerate(self._record.issues) for v in issue.versions}
+        self._versions = self._record.versions_by_code()
         self._marked: dict[Script, Marked] = {}
         self._kept: dict[str, tuple[str, list[Script]]] = {}  # by code: its digest, and what was stored under that
         self._prepared: dict[str, list[Script]] = {}

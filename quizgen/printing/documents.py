@@ -15,6 +15,7 @@ from quizgen.record import Record, Settings
 from quizgen.record.sheets import Sheet
 
 Suffix: TypeAlias = Literal[".pdf", ".html"]
+SUFFIXES: tuple[Suffix, ...] = (".pdf", ".html")
 
 
 class Document(NamedTuple):

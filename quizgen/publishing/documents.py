@@ -10,16 +10,15 @@ from quizgen.exporting.instructor_tables import key_rows, response_template_rows
 from quizgen.files.csv_out import csv_bytes
 from quizgen.files.transaction import Transaction
 from quizgen.folder import QuizFolder, paths
-from quizgen.printing.documents import Document, Printer, Suffix
+from quizgen.printing.documents import SUFFIXES, Document, Printer, Suffix
 from quizgen.printing.missing_fonts import missing_fonts
 from quizgen.printing.pdf import NoPangoError, joined, load_engine
 from quizgen.record import Record
 from quizgen.record.sheets import Sheet, sheets_of
 
 KEYS_AT_ONCE = 240  # a longer key is laid out in parts, to bound memory
-_SUFFIXES: tuple[Suffix, ...] = (".pdf", ".html")
-_ANSWER_PAGES = (paths.SOLUTIONS, *(paths.KEY + suffix for suffix in _SUFFIXES))
-_PAGES = (paths.WORKSHEETS, *(paths.BUNDLE + suffix for suffix in _SUFFIXES), *_ANSWER_PAGES)
+_ANSWER_PAGES = (paths.SOLUTIONS, *(paths.KEY + suffix for suffix in SUFFIXES))
+_PAGES = (paths.WORKSHEETS, *(paths.BUNDLE + suffix for suffix in SUFFIXES), *_ANSWER_PAGES)
 
 
 def publish(folder: QuizFolder, record: Record, suffix: Suffix | None, progress: Progress | None = None) -> int:
@@ -68,7 +67,7 @@ def worksheet(sheet: Sheet, suffix: Suffix) -> str:
 def _kinds(files: Transaction, wanted: Suffix | None = None) -> list[Suffix]:
     """The kind of page that is wanted, and any that the folder holds."""
     held = {path.suffix for prefix in _PAGES for path in files.root.glob(f"{prefix}*")}
-    return [kind for kind in _SUFFIXES if kind == wanted or kind in held]
+    return [kind for kind in SUFFIXES if kind == wanted or kind in held]
 
 
 def _write_key_tables(folder: QuizFolder) -> None:

@@ -14,7 +14,7 @@ from quizgen.folder.ledger import Change
 from quizgen.grading.results import Paper, Results
 from quizgen.grading.rows import Fate
 from quizgen.grading.session import Session
-from quizgen.printing.documents import Suffix
+from quizgen.printing.documents import SUFFIXES, Suffix
 from quizgen.printing.missing_fonts import missing_fonts
 from quizgen.printing.pdf import load_engine
 from quizgen.publishing.documents import publish_keys
@@ -27,7 +27,6 @@ from quizgen.reporting.report import ClassReport
 Feedback = Literal["html", "pdf", "none"]
 _PAGES_WORTH_A_WORKER = {".html": 200, ".pdf": 2}
 _PAPERS_WORTH_A_WORKER = 500
-_SUFFIXES: tuple[Suffix, ...] = (".pdf", ".html")
 
 
 @dataclass(frozen=True)
@@ -133,7 +132,7 @@ class _FeedbackPages:
         self._papers: dict[str, Paper] = {}  # by the file that is to stay
         if wanted:
             self._papers = {feedback_file(paper.student, wanted): paper for paper in papers}
-        for suffix in () if wanted else _SUFFIXES:
+        for suffix in () if wanted else SUFFIXES:
             if any(folder.root.glob(f"{paths.FEEDBACK}*{suffix}")):
                 writer, named = self._writer(suffix), {feedback_file(paper.student, suffix): paper for paper in papers}
                 self._papers |= {n: p for n, p in named.items() if folder.files.is_current(n, writer.fingerprint(p))}

@@ -197,6 +197,10 @@ class Record(Struct, frozen=True, kw_only=True):
         """Every issue of the quiz, ending with this one."""
         return (*self.earlier, self)
 
+    def versions_by_code(self) -> dict[str, tuple[int, Version]]:
+        """Those of every issue, each with its issue's place in `issues`. Codes are distinct across reissues."""
+        return {v.code: (number, v) for number, issue in enumerate(self.issues) for v in issue.versions}
+
     @property
     def quiz_codes(self) -> list[str]:
         """A code for each issue, by which a form says which quiz it is. This issue's is the last."""

@@ -225,7 +225,7 @@ class _Answers:
 
     def __init__(self, record: Record, lms: _Lms) -> None:
         self._record, self._lms = record, lms
-        self._versions = {version.code: (issue, version) for issue in record.issues for version in issue.versions}
+        self._issues, self._versions = record.issues, record.versions_by_code()
         self._items = cache(self._decode)
         self._question = cache(self._split)  # many students give one version the same answer
 
@@ -249,7 +249,8 @@ class _Answers:
     def _split(self, number: int, code: str, text: str, doubt: str) -> list[tuple[str, str, str]]:
         cells = [(f"{CODE_BOX} Q{number}", code, "")]
         if item := self._items(code).get(number):
-            decimal, is_shared = self._versions[code][0].settings.decimal, sum(map(box_count, item.fields)) > 1
+            decimal = self._issues[self._versions[code][0]].settings.decimal
+            is_shared = sum(map(box_count, item.fields)) > 1
             for field, answer in zip(item.fields, self._lms.split(text, item.fields, decimal), strict=True):
                 if answer.startswith(_UNSPLIT):
                     doubt = "the report does not tell this question's boxes apart: look at the attempt itself"
